@@ -1,0 +1,1 @@
+"""The ports, their AWS side, and outbound HTTP."""

@@ -1,0 +1,75 @@
+"""What an item asks for."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+ItemType = Literal[
+    "text",
+    "longtext",
+    "url",
+    "select",
+    "multiselect",
+    "color_list",
+    "boolean",
+    "structured",
+    "file",
+    "image",
+    "file_list",
+    "secret",
+]
+Assignee = Literal["client", "owner"]
+
+FILE_TYPES = ("file", "image", "file_list")
+CHOICE_TYPES = ("select", "multiselect")
+
+
+class Option(Struct, frozen=True):
+    value: str
+    label: str
+
+
+class Constraints(Struct, frozen=True, omit_defaults=True):
+    formats: tuple[str, ...] = ()
+    min_width: int | None = None
+    min_height: int | None = None
+    max_width: int | None = None
+    max_height: int | None = None
+    max_bytes: int | None = None
+    min_chars: int | None = None
+    max_chars: int | None = None
+    min_count: int | None = None
+    max_count: int | None = None
+    transparent_background: bool = False
+
+
+class Proposal(Struct, frozen=True):
+    value: str | list[str]
+    rationale: str = ""
+
+
+class Definition(Struct, frozen=True, omit_defaults=True):
+    key: str
+    type: ItemType
+    label: str
+    help: str = ""
+    required: bool = True
+    assignee: Assignee = "client"
+    options: tuple[Option, ...] = ()
+    pattern: str | None = None
+    schema: dict[str, Any] | None = None
+    proposed: Proposal | None = None
+    constraints: Constraints = Constraints()
+
+
+class StoredFile(Struct, frozen=True, omit_defaults=True):
+    """An upload that passed its checks. All but the name was measured from its bytes."""
+
+    id: str
+    filename: str
+    size: int
+    content_type: str
+    width: int | None = None
+    height: int | None = None
+    active_content: bool = False
+    """It holds a script, which the agent should know before publishing it."""

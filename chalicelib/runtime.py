@@ -1,0 +1,36 @@
+"""The ports and settings that one running Handin works with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from chalicelib.adapters.ports import Files, Keys, Mail, Nudge, Rows
+
+
+@dataclass(frozen=True)
+class Settings:
+    base_url: str
+    """The public origin, with no trailing slash. Every link is built from it."""
+    mail_from: str
+    mail_leaves: bool = True
+    """False while mail is only kept, for want of a relay."""
+    origin_secret: str | None = None
+    """The header value by which CloudFront proves that a request came through it."""
+    private_networks: tuple[str, ...] = ()
+    """Networks, as CIDRs, that webhooks may reach although they are not public."""
+
+
+def real_time() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Runtime:
+    settings: Settings
+    rows: Rows
+    files: Files
+    mail: Mail
+    keys: Keys
+    nudge: Nudge
+    now: Callable[[], datetime] = real_time
+    """Gives timestamps, due times and expiries. Leases, waits and throttles use real time."""

@@ -1,0 +1,97 @@
+"""What the portal is told. No owner item and no secret's value is among it."""
+
+from datetime import date, datetime
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict
+
+from chalicelib.domain.definition import ItemType
+from chalicelib.domain.intake import IntakeStatus, ItemStatus
+from chalicelib.schema.replies import OptionView, Progress
+
+
+class PortalFile(TypedDict):
+    id: str
+    filename: str
+    size: int
+    content_type: str
+    width: NotRequired[int]
+    height: NotRequired[int]
+
+
+class PortalMessage(TypedDict):
+    text: str
+    unavailable: bool
+
+
+class PortalItem(TypedDict):
+    key: str
+    type: ItemType
+    label: str
+    help: str
+    required: bool
+    status: ItemStatus
+    waived: bool
+    constraints: dict[str, Any]
+    options: NotRequired[list[OptionView]]
+    schema: NotRequired[dict[str, Any]]
+    value: NotRequired[Any]
+    draft: NotRequired[Any]
+    files: NotRequired[list[PortalFile]]
+    unsent_files: NotRequired[bool]
+    revision_note: NotRequired[str]
+    message: NotRequired[PortalMessage]
+    submitted_at: datetime | None
+
+
+class Sender(TypedDict):
+    name: str
+    email: str
+    logo_url: str | None
+    accent_color: str | None
+    privacy_url: str | None
+
+
+class Portal(TypedDict):
+    project_name: str
+    client_name: str
+    client_brief: str | None
+    due_date: date | None
+    status: IntakeStatus
+    progress: Progress
+    sender: Sender
+    language: str
+    languages: dict[str, str]
+    strings: dict[str, Any]
+    items: list[PortalItem]
+
+
+class PortalUpdate(TypedDict):
+    item: PortalItem
+    status: IntakeStatus
+    progress: Progress
+
+
+class Finished(TypedDict):
+    status: IntakeStatus
+    progress: Progress
+    items: list[PortalItem]
+
+
+class DraftSaved(TypedDict):
+    saved_at: datetime
+
+
+class Part(TypedDict):
+    number: int
+    url: str
+
+
+class Upload(TypedDict):
+    upload_id: str
+    part_size: int
+    parts: list[Part]
+
+
+class FileLink(TypedDict):
+    url: str

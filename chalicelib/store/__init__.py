@@ -1,0 +1,1 @@
+"""Row layouts and keys, on the rows port."""
