@@ -73,3 +73,5 @@ class StoredFile(Struct, frozen=True, omit_defaults=True):
     height: int | None = None
     active_content: bool = False
     """It holds a script, which the agent should know before publishing it."""
+    transparent: bool | None = None
+    """None unless it is a raster picture whose transparency could be checked."""

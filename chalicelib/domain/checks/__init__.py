@@ -1,0 +1,1 @@
+"""What an item accepts, and the form in which it is kept. docs/items.md has the rules."""

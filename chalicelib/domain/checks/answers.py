@@ -1,0 +1,153 @@
+"""A typed answer, checked against its item and brought to the form in which it is kept."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from chalicelib.domain import limits
+from chalicelib.domain.checks import patterns, wording
+from chalicelib.domain.checks.colors import color
+from chalicelib.domain.checks.structured import check_structured
+from chalicelib.domain.checks.text import (
+    EMPTY,
+    TOO_LONG,
+    UNREADABLE,
+    Unfit,
+    length,
+    tidy,
+    tidy_line,
+    visible,
+)
+from chalicelib.domain.checks.urls import web_address
+from chalicelib.domain.definition import Definition
+from chalicelib.domain.errors import Fault, Invalid
+from chalicelib.domain.phrases import Phrase, phrase
+
+
+def check_answer(definition: Definition, value: object, language: str) -> Any:
+    """The JSON value to keep. The definition must be free of `definition_faults`."""
+    try:
+        _check_storable(value)
+        if definition.type == "structured":
+            return check_structured(definition.schema, value, language)
+        return _CHECKS.get(definition.type, _upload)(definition, value)
+    except Unfit as unfit:
+        raise Invalid(Fault("value", unfit.reason)) from None
+
+
+def _check_storable(value: object) -> None:
+    if value is None:
+        raise Unfit(EMPTY)
+    try:
+        stored = json.dumps(
+            value, ensure_ascii=False, allow_nan=False, separators=(",", ":")
+        ).encode()
+    except ValueError:  # half a surrogate pair, or an infinite number
+        raise Unfit(UNREADABLE) from None
+    if len(stored) > limits.ANSWER_BYTES:
+        raise Unfit(TOO_LONG)
+
+
+def _text(definition: Definition, value: object) -> str:
+    return _within_rules(definition, tidy_line(_string(value)))
+
+
+def _longtext(definition: Definition, value: object) -> str:
+    return _within_rules(definition, tidy(_string(value)))
+
+
+def _url(definition: Definition, value: object) -> str:
+    return _within_rules(definition, web_address(tidy_line(_string(value))))
+
+
+def _secret(definition: Definition, value: object) -> str:
+    secret = _string(value)
+    if len(secret.encode()) > limits.SECRET_BYTES:
+        raise Unfit(TOO_LONG)
+    return _within_rules(definition, secret)
+
+
+def _boolean(_: Definition, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise Unfit(wording.NOT_YES_OR_NO)
+    return value
+
+
+def _select(definition: Definition, value: object) -> str:
+    for option in definition.options:
+        if option.value == value:
+            return option.value
+    raise Unfit(wording.NOT_AN_OPTION)
+
+
+def _multiselect(definition: Definition, value: object) -> list[str]:
+    chosen, faults = _each(value, lambda entry: _select(definition, entry))
+    return _within_counts(definition, list(dict.fromkeys(chosen)), faults)
+
+
+def _color_list(definition: Definition, value: object) -> list[str]:
+    return _within_counts(definition, *_each(value, lambda entry: color(tidy_line(_string(entry)))))
+
+
+def _upload(_: Definition, __: object) -> None:
+    raise Unfit(phrase("Please upload a file here."))
+
+
+def _string(value: object) -> str:
+    if not isinstance(value, str):
+        raise Unfit(wording.NOT_TEXT)
+    if not visible(value):
+        raise Unfit(EMPTY)
+    return value
+
+
+def _within_rules(definition: Definition, text: str) -> str:
+    least, most = definition.constraints.min_chars, definition.constraints.max_chars
+    reasons: list[Phrase] = []
+    if least and length(text) < least:
+        reasons.append(wording.too_short(least))
+    if most is not None and length(text) > most:
+        reasons.append(wording.too_long(most))
+    if definition.pattern and not patterns.matches(definition.pattern, text):
+        reasons.append(wording.WRONG_PATTERN)
+    if reasons:
+        raise Invalid(*(Fault("value", reason) for reason in reasons))
+    return text
+
+
+def _each(value: object, check: Callable[[object], str]) -> tuple[list[str], list[Fault]]:
+    if not isinstance(value, list):
+        raise Unfit(wording.NOT_A_LIST)
+    if len(value) > limits.LIST_ENTRIES:
+        raise Unfit(wording.too_many(limits.LIST_ENTRIES))
+    entries, faults = [], []
+    for index, entry in enumerate(value):
+        try:
+            entries.append(check(entry))
+        except Unfit as unfit:
+            faults.append(Fault(f"value.{index}", unfit.reason))
+    return entries, faults
+
+
+def _within_counts(definition: Definition, entries: list[str], faults: list[Fault]) -> list[str]:
+    least, most = definition.constraints.min_count or 1, definition.constraints.max_count
+    count = len(entries) + len(faults)
+    if count < least:
+        faults.append(Fault("value", wording.too_few(least)))
+    if most is not None and count > most:
+        faults.append(Fault("value", wording.too_many(most)))
+    if faults:
+        raise Invalid(*faults)
+    return entries
+
+
+_CHECKS: dict[str, Callable[[Definition, object], object]] = {
+    "text": _text,
+    "longtext": _longtext,
+    "url": _url,
+    "secret": _secret,
+    "boolean": _boolean,
+    "select": _select,
+    "multiselect": _multiselect,
+    "color_list": _color_list,
+}

@@ -1,0 +1,57 @@
+"""Numbers, as people write them in their language."""
+
+import re
+from decimal import Decimal
+
+from chalicelib.domain.checks.text import Unfit
+from chalicelib.domain.checks.wording import NOT_A_NUMBER
+from chalicelib.domain.phrases import phrase
+
+_DIGITS = 15  # what a JSON number carries exactly in every language
+_PLAIN = str.maketrans("\u2212\u2013\u2009'’", "--   ")
+_NUMBER = re.compile(
+    r"(?P<sign>[-+]?) ?"
+    r"(?P<whole>[0-9]*|[1-9][0-9]{0,2}(?P<group>[ .,])[0-9]{3}(?:(?P=group)[0-9]{3})*)"
+    r"(?:(?!(?P=group))[.,](?P<fraction>[0-9]*|--?))?"  # "150,-" is a round price
+)
+_TWO_READINGS = re.compile(r"([-+]? ?[1-9][0-9]{0,2})([.,])([0-9]{3})")
+
+
+def number(typed: str, language: str, whole: bool) -> int | float:
+    typed = typed.translate(_PLAIN)
+    if doubtful := _TWO_READINGS.fullmatch(typed):
+        head, mark, tail = doubtful.groups()
+        if whole or _marks_thousands(head, mark, tail, language):
+            typed = head + tail
+    return _read(typed)
+
+
+def _read(typed: str) -> int | float:
+    found = _NUMBER.fullmatch(typed)
+    if not found or not any(each.isdigit() for each in typed):
+        raise Unfit(NOT_A_NUMBER)
+    whole = re.sub("[ .,]", "", found["whole"])
+    fraction = (found["fraction"] or "").rstrip("-0")
+    if len(whole.lstrip("0") + fraction) > _DIGITS:
+        raise Unfit(phrase("This number has too many digits."))
+    value = Decimal(f"{found['sign']}0{whole}.{fraction}")
+    return float(value) if fraction else int(value)
+
+
+def _marks_thousands(head: str, mark: str, tail: str, language: str) -> bool:
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
+    if mark == get_group_symbol(language):
+        return True
+    decimal_mark = get_decimal_symbol(language)
+    # Few would pad one and a half to "1,500"; many mean fifteen hundred by it.
+    if mark == decimal_mark and not tail.endswith("0"):
+        return False
+    fraction = f"{head}{decimal_mark}{tail}".rstrip("0").rstrip(decimal_mark)
+    raise Unfit(
+        phrase(
+            "Do you mean {whole} or {fraction}? Please type it in one of these ways.",
+            whole=head + tail,
+            fraction=fraction,
+        )
+    )

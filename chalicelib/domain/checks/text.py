@@ -1,0 +1,68 @@
+"""Text as people type and paste it."""
+
+import re
+import unicodedata
+from itertools import groupby
+
+from chalicelib.domain.phrases import Phrase, phrase
+
+EMPTY = phrase("Please fill this in.")
+TOO_LONG = phrase("This answer is too long. Please shorten it.")
+UNREADABLE = phrase("Some characters here cannot be saved. Please type the answer again.")
+
+_LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+# Joiners and direction marks are not among these: emoji, Persian and Hebrew need them.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
+)
+_BLANKS = (
+    " \t\n\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u200c\u200d\u200e\u200f\u202f\u205f\u3000"
+)
+_GAP = re.compile("[\t\n]+|[\xa0\u202f]")
+_FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
+_EMOJI_PART = re.compile(
+    "\u200d[\u2190-\u2bff\U0001f000-\U0001faff]"
+    "|[\u200c-\u200f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
+)
+_MARKS_ON_A_LETTER = 100
+
+
+class Unfit(Exception):
+    """One value is wrong. Whoever knows its path turns this into a fault."""
+
+    def __init__(self, reason: Phrase) -> None:
+        self.reason = reason
+
+
+def visible(text: str) -> str:
+    """Without what rides along unseen in a paste."""
+    return _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text)).strip(_BLANKS)
+
+
+def tidy(text: str) -> str:
+    text = visible(text)
+    if not text.isascii() and _piles_up_marks(text):
+        raise Unfit(UNREADABLE)
+    return unicodedata.normalize("NFC", text)
+
+
+def tidy_line(text: str) -> str:
+    return _GAP.sub(" ", tidy(text))
+
+
+def length(text: str) -> int:
+    """A letter with its accents, a flag and a joined emoji each count once."""
+    if text.isascii():
+        return len(text)
+    return sum(not _is_mark(each) for each in _EMOJI_PART.sub("", _FLAG.sub("F", text)))
+
+
+def _piles_up_marks(text: str) -> bool:
+    # NFC sorts the marks on a letter in quadratic time.
+    runs = groupby(text, _is_mark)
+    return any(marks and len(list(run)) > _MARKS_ON_A_LETTER for marks, run in runs)
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character).startswith("M")

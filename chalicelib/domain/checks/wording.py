@@ -1,0 +1,47 @@
+"""Sentences for clients that several checks share."""
+
+from chalicelib.domain.phrases import Phrase, counted, phrase
+
+NOT_TEXT = phrase("Please write this as text.")
+NOT_A_NUMBER = phrase("Please enter just a number, without words or units.")
+NOT_YES_OR_NO = phrase("Please choose yes or no.")
+NOT_AN_OPTION = phrase("Please choose one of the options offered.")
+NOT_A_LIST = phrase("Please give this answer as a list.")
+NOT_A_FORM = phrase("Please fill in the fields of the form.")
+NOT_A_WEB_ADDRESS = phrase("Please enter a web address, such as www.example.com.")
+WRONG_PATTERN = phrase("This is not written in the expected way. Please check it for typos.")
+
+
+def too_short(limit: int) -> Phrase:
+    return counted(
+        "Please write at least {count} character.",
+        "Please write at least {count} characters.",
+        limit,
+    )
+
+
+def too_long(limit: int) -> Phrase:
+    return counted(
+        "Please write at most {count} character.",
+        "Please write at most {count} characters.",
+        limit,
+    )
+
+
+def too_few(limit: int) -> Phrase:
+    return counted(
+        "Please give at least {count} entry.", "Please give at least {count} entries.", limit
+    )
+
+
+def too_many(limit: int) -> Phrase:
+    return counted(
+        "Please give at most {count} entry.", "Please give at most {count} entries.", limit
+    )
+
+
+def damaged(filename: str) -> Phrase:
+    return phrase(
+        "“{name}” seems damaged or incomplete. Please save it again and send the new copy.",
+        name=filename,
+    )
