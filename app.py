@@ -1,0 +1,32 @@
+"""Handin's Lambda functions: the API, and those that events call."""
+
+from chalice.app import CloudWatchEvent, Rate, SQSEvent
+
+from chalicelib.api import dispatch
+from chalicelib.api.application import Application
+from chalicelib.workers import jobs
+
+EACH_MINUTE = Rate(1, Rate.MINUTES)
+
+app = Application("handin", configure_logs=False)
+app.register_blueprint(dispatch.blueprint)
+
+
+@app.schedule(EACH_MINUTE)
+def chase_sweep(event: CloudWatchEvent) -> None:
+    jobs.sweep("chase")
+
+
+@app.schedule(EACH_MINUTE)
+def approve_sweep(event: CloudWatchEvent) -> None:
+    jobs.sweep("approve")
+
+
+@app.schedule(EACH_MINUTE)
+def jobs_sweep(event: CloudWatchEvent) -> None:
+    jobs.sweep("jobs")
+
+
+@app.on_sqs_message("handin-jobs", batch_size=1)
+def run_job(event: SQSEvent) -> None:
+    jobs.run_queued(event)

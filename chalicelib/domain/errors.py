@@ -25,6 +25,8 @@ class Problem(Exception):
         self.code = code or self.code
         self.facts = facts
         self.faults: Sequence[Fault] = ()
+        self.language: str | None = None
+        """Set when the refusal goes to a client, whose phrases are then translated."""
 
 
 class Unauthenticated(Problem):

@@ -1,0 +1,1 @@
+"""The HTTPS entrance. It reads requests and writes replies; the services decide."""

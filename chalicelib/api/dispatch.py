@@ -1,0 +1,71 @@
+"""From a request to its service, and from the result or refusal to a reply."""
+
+from typing import Any
+
+from chalice.app import Blueprint, Request, Response
+
+from chalicelib import wiring
+from chalicelib.api.requests import read_call, read_json, read_path, read_query
+from chalicelib.api.responses import refuse, respond
+from chalicelib.api.route import Route
+from chalicelib.api.routes import ROUTES
+from chalicelib.domain.errors import Invalid, Problem
+from chalicelib.domain.permissions import Action
+from chalicelib.logs import log_failure
+from chalicelib.schema.replies import Redirect
+from chalicelib.services.access import Call, enter
+
+FAILED = {"error": "internal_error", "message": "Handin failed. The fault was logged."}
+
+blueprint = Blueprint(__name__)
+
+
+def dispatch(route: Route, request: Request) -> Response:
+    try:
+        call = read_call(request, wiring.current())
+        return _reply(route, route.function(**_arguments(route, request, call)))
+    except Problem as problem:
+        return refuse(problem)
+    except Exception as error:
+        log_failure("request failed", error, route=f"{route.method} {route.path}")
+        return respond(FAILED, 500)
+
+
+def _arguments(route: Route, request: Request, call: Call) -> dict[str, Any]:
+    takes = route.takes
+    arguments: dict[str, Any] = {"call": call, **read_path(request)}
+    try:
+        if "request" in takes:
+            arguments["request"] = request
+        if "query" in takes:
+            arguments["query"] = takes["query"].parse(read_query(request))
+        if "body" in takes:
+            arguments["body"] = takes["body"].parse(read_json(request))
+    except Invalid:
+        # Who is calling matters before what they got wrong.
+        if route.credential in ("account", "person"):
+            enter(call, Action.READ)
+        raise
+    return arguments
+
+
+def _reply(route: Route, result: object) -> Response:
+    if isinstance(result, Response):
+        return result
+    if isinstance(result, Redirect):
+        return respond(None, 302, {"Location": result.url, "Referrer-Policy": "no-referrer"})
+    held = isinstance(result, dict) and result.get("status") == "awaiting_owner"
+    return respond(result, 202 if held else route.status)
+
+
+def _register(route: Route) -> None:
+    def view(**path: str) -> Response:
+        return dispatch(route, blueprint.current_request)
+
+    blueprint.route(route.path, methods=[route.method], content_types=["*/*"], name=route.target)(
+        view
+    )
+
+
+for _route in ROUTES:
+    _register(_route)

@@ -1,0 +1,41 @@
+"""Writing an HTTP reply."""
+
+from collections.abc import Mapping
+
+import msgspec
+from chalice.app import Response
+
+from chalicelib.domain.errors import Problem
+from chalicelib.locales import translate
+from chalicelib.schema.replies import Error
+
+HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+def respond(reply: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    if reply is None:
+        return Response("", {**HEADERS, **(headers or {})}, status)
+    body = msgspec.json.encode(reply).decode()
+    return Response(
+        body, {**HEADERS, "Content-Type": "application/json", **(headers or {})}, status
+    )
+
+
+def refuse(problem: Problem) -> Response:
+    headers = {}
+    if problem.status in (429, 503):
+        headers["Retry-After"] = str(problem.facts.get("retry_after", 1))
+    if problem.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    return respond({**problem.facts, **error_reply(problem)}, problem.status, headers)
+
+
+def error_reply(problem: Problem) -> Error:
+    language = problem.language or "en"
+    error: Error = {"error": problem.code, "message": translate(problem.message, language)}
+    if problem.faults:
+        details = [(path, translate(message, language)) for path, message in problem.faults]
+        error["details"] = [{"path": path, "message": message} for path, message in details]
+        if problem.language:  # Field names mean nothing to a client.
+            error["message"] = " ".join(dict.fromkeys(message for _, message in details))
+    return error

@@ -1,0 +1,3 @@
+from chalicelib.api.route import Route
+
+ROUTES: list[Route] = []

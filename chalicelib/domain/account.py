@@ -1,0 +1,89 @@
+"""An account, and the keys and people that act for it."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct, field
+
+from chalicelib.domain.cadence import Schedule
+from chalicelib.domain.permissions import Role, Scope
+from chalicelib.domain.webhooks import Endpoint
+
+
+class Branding(Struct, frozen=True, omit_defaults=True):
+    logo_url: str | None = None
+    accent_color: str | None = None
+    sender_name: str | None = None
+    reply_to: str | None = None
+
+
+class Retention(Struct, frozen=True):
+    mode: Literal["days", "on_delivery"]
+    days: int | None = None
+    anonymize: bool = True
+
+
+class Notices(Struct, frozen=True):
+    """The owner's mails that can be switched off."""
+
+    decision_waiting: bool = True
+    intake_completed: bool = True
+    secret_revealed: bool = True
+
+
+class KeyPair(Struct, frozen=True):
+    id: str
+    public: bytes
+    wrapped_private: bytes
+
+
+class Keyring(Struct):
+    wrapped_signing: bytes
+    pairs: list[KeyPair]
+    """The last one seals. Earlier ones stay, to open the boxes they sealed."""
+
+
+class Account(Struct):
+    id: str
+    name: str
+    owner_email: str
+    created_at: datetime
+    keyring: Keyring
+    language: str = "en"
+    timezone: str = "UTC"
+    branding: Branding = Branding()
+    privacy_url: str | None = None
+    chase_schedule: Schedule = "default"
+    max_reminders: int | None = 3
+    auto_approve_hours: int = 72
+    retention: Retention | None = None
+    hold_agent_notes: bool = False
+    notices: Notices = Notices()
+    daily_mail_cap: int = 500
+    endpoints: list[Endpoint] = field(default_factory=list)
+
+
+class ApiKey(Struct):
+    id: str
+    name: str
+    scopes: tuple[Scope, ...]
+    digest: str
+    created_at: datetime
+    last_used_at: datetime | None = None
+
+
+class Person(Struct):
+    id: str
+    email: str
+    name: str
+    role: Role
+    created_at: datetime
+    password_hash: str | None = None
+
+
+class Session(Struct):
+    id: str
+    person_id: str
+    digest: str
+    created_at: datetime
+    expires_at: datetime

@@ -1,0 +1,118 @@
+"""An intake together with its bulky parts, and a change in the making."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from chalicelib.domain.account import Account, Branding
+from chalicelib.domain.definition import Definition, StoredFile
+from chalicelib.domain.intake import Intake, Item
+from chalicelib.domain.permissions import Actor, Grant
+
+
+class Answer(Struct, frozen=True, omit_defaults=True):
+    """A secret's answer holds neither a value nor files: its box is kept apart."""
+
+    submitted_at: datetime
+    submitted_by: Actor
+    value: Any = None
+    files: tuple[StoredFile, ...] = ()
+
+
+class Note(Struct, frozen=True):
+    text: str
+    written_at: datetime
+    written_by: Actor
+
+
+class OpenUpload(Struct):
+    id: str
+    handle: str
+    filename: str
+    size: int
+    touched_at: datetime
+
+
+class Thread(Struct, omit_defaults=True):
+    """What has been said and handed in about one item."""
+
+    answer: Answer | None = None
+    files: tuple[StoredFile, ...] = ()
+    """The files that the client sees, which may be ahead of the answer's."""
+    uploads: tuple[OpenUpload, ...] = ()
+    note: Note | None = None
+    held_note: Note | None = None
+    message: Note | None = None
+
+
+class PastAnswer(Struct, frozen=True):
+    item_key: str
+    revision: int
+    answer: Answer
+    note: Note | None
+
+
+class Event(Struct, frozen=True):
+    seq: int
+    event: str
+    created_at: datetime
+    actor: Actor
+    facts: dict[str, Any]
+
+
+class Errand(Struct, frozen=True):
+    """A side effect, to be stored as a job with the change that causes it."""
+
+    kind: str
+    payload: dict[str, Any]
+    due_at: datetime
+    name: str | None = None
+    """A later errand of the same name replaces this one."""
+
+
+@dataclass
+class Dossier:
+    """Definitions, threads and drafts are there only if they were asked for."""
+
+    account: Account
+    intake: Intake
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    threads: dict[str, Thread] = field(default_factory=lambda: defaultdict(Thread))
+    drafts: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def branding(self) -> Branding:
+        """The intake's own branding, completed from the account."""
+        fallback = {"sender_name": self.account.name, "reply_to": self.account.owner_email}
+        chosen = msgspec.to_builtins([self.account.branding, self.intake.branding])
+        return Branding(**fallback | chosen[0] | chosen[1])
+
+
+@dataclass(kw_only=True)
+class Change(Dossier):
+    """One actor's change at one moment. All of it is committed, or none."""
+
+    actor: Actor
+    now: datetime
+    grants: tuple[Grant, ...] = ()
+    events: list[Event] = field(default_factory=list)
+    errands: list[Errand] = field(default_factory=list)
+    past_answers: list[PastAnswer] = field(default_factory=list)
+    boxes: dict[str, bytes | None] = field(default_factory=dict)
+    """Sealed boxes to keep by item key, or None to destroy one."""
+
+    def record(self, event: str, /, **facts: object) -> None:
+        self.intake.last_seq += 1
+        self.events.append(Event(self.intake.last_seq, event, self.now, self.actor, facts))
+
+    def later(self, kind: str, /, **payload: object) -> None:
+        self.errands.append(Errand(kind, payload, self.now))
+
+    def revise(self, item: Item) -> None:
+        # Counted across the intake, so an item deleted and added again never repeats a number.
+        self.intake.revisions += 1
+        item.revision = self.intake.revisions

@@ -1,0 +1,171 @@
+"""Adding, changing and removing what an intake asks for."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from chalicelib.domain import answers, chasing, lifecycle, limits, uploads
+from chalicelib.domain.checks.answers import check_answer
+from chalicelib.domain.checks.files import fit_faults
+from chalicelib.domain.definition import FILE_TYPES, Definition, StoredFile
+from chalicelib.domain.dossier import Change
+from chalicelib.domain.errors import Conflict, Fault, Invalid, TooLarge
+from chalicelib.domain.intake import Item
+from chalicelib.domain.outbox import mail_client, mail_owner
+from chalicelib.domain.permissions import Action, require
+
+# Bounds the row however often secrets are added and deleted.
+MOST_SECRET_KEYS = 200
+
+
+def define(change: Change, definitions: Sequence[Definition]) -> list[Item]:
+    taken = [
+        Fault(f"items.{index}.key", f"The intake already has an item {definition.key!r}.")
+        for index, definition in enumerate(definitions)
+        if definition.key in change.definitions
+    ]
+    if taken:
+        raise Invalid(*taken, code="item_exists")
+    items = [Item(new.key, new.type, new.label) for new in definitions]
+    change.intake.items += items
+    for item, definition in zip(items, definitions, strict=True):
+        _adopt(change, item, definition)
+    _require_within_limits(change)
+    return items
+
+
+def add(change: Change, definitions: Sequence[Definition]) -> None:
+    intake = change.intake
+    items = define(change, definitions)
+    change.record("items.added", item_keys=[item.key for item in items])
+    if intake.sent_at and any(item.is_decision for item in items):
+        mail_owner(change, "decision_waiting")
+    if asked := [item.key for item in items if item.assignee == "client"]:
+        _ask_client(change, asked)
+
+
+def update(change: Change, item: Item, new: Definition, may_discard: bool) -> bool:
+    """Returns whether an answer was discarded."""
+    old = change.definitions[item.key]
+    if new == old:
+        return False
+    if item.stalled_on and item.is_missing and old.required and not new.required:
+        require(change.grants, Action.GIVE_UP)
+    was_missing = item.is_missing
+    _require_secret_stays_secret(change, new)
+    discarded = _discard_what_no_longer_fits(change, item, new, may_discard)
+    _adopt(change, item, new)
+    _require_within_limits(change)
+    uploads.take_stock(change, item)
+    change.record("item.updated", item_key=item.key, discarded_submitted_value=discarded)
+    if discarded and item.is_decision:
+        mail_owner(change, "decision_waiting")
+    elif item.assignee == "client" and (discarded or (item.is_missing and not was_missing)):
+        _ask_client(change, [item.key])
+    return discarded
+
+
+def remove(change: Change, item: Item) -> None:
+    if item.has_answer:
+        raise Conflict("This item has an answer, so it cannot be deleted.", "item_answered")
+    if item.stalled_on and item.is_open:
+        require(change.grants, Action.GIVE_UP)
+    if len(change.intake.items) == 1:
+        raise Conflict("An intake needs at least one item. Archive it instead.", "last_item")
+    uploads.clear(change, item)
+    change.intake.items.remove(item)
+    del change.definitions[item.key]
+    change.record("item.removed", item_key=item.key)
+
+
+def _ask_client(change: Change, keys: list[str]) -> None:
+    intake = change.intake
+    intake.finished, intake.active_at = False, None
+    if intake.invited_at:
+        mail_client(change, "new_items", keys)
+        chasing.start_round(change)
+    elif intake.sent_at:
+        lifecycle.invite(change)
+
+
+def _adopt(change: Change, item: Item, definition: Definition) -> None:
+    _require_secret_stays_secret(change, definition)
+    if definition.type == "secret" and item.key not in change.intake.secret_keys:
+        change.intake.secret_keys.append(item.key)
+    change.definitions[item.key] = definition
+    item.type, item.label = definition.type, definition.label
+    item.required, item.assignee = definition.required, definition.assignee
+    if not item.has_answer:
+        item.decided_by = "agent" if definition.proposed else None
+    change.revise(item)
+
+
+def _require_secret_stays_secret(change: Change, definition: Definition) -> None:
+    # Even after a delete: a portal that is still open would send the password under this key.
+    if definition.type != "secret" and definition.key in change.intake.secret_keys:
+        message = f"{definition.key!r} was a secret, which never changes type. Use another key."
+        raise Invalid(Fault("type", message))
+
+
+def _require_within_limits(change: Change) -> None:
+    intake = change.intake
+    if len(intake.items) > limits.ITEMS:
+        raise Invalid(Fault("items", f"An intake has at most {limits.ITEMS} items."))
+    secrets = sum(item.type == "secret" for item in intake.items)
+    if secrets > limits.SECRETS or len(intake.secret_keys) > MOST_SECRET_KEYS:
+        raise Invalid(Fault("items", f"An intake has at most {limits.SECRETS} secrets."))
+    if len(msgspec.json.encode(change.definitions)) > limits.DEFINITION_BYTES:
+        raise TooLarge(f"The items' definitions exceed {limits.DEFINITION_BYTES // 1000} KB.")
+
+
+def _discard_what_no_longer_fits(
+    change: Change, item: Item, new: Definition, may_discard: bool
+) -> bool:
+    thread = change.threads[item.key]
+    answer_goes = item.has_answer and not _answer_fits(change, item, new)
+    files_go = bool(thread.files) and not _files_fit(new, thread.files)
+    if (answer_goes or files_go) and not may_discard:
+        message = (
+            "What was handed in does not fit this change. To discard it and ask again, "
+            "repeat the call with discard_submitted_value: true."
+        )
+        raise Invalid(
+            Fault("discard_submitted_value", message), code="item_answer_would_be_discarded"
+        )
+    if answer_goes or files_go or new.type not in FILE_TYPES:
+        uploads.clear(change, item)
+    if answer_goes or files_go:
+        answers.discard(change, item)
+    if new.type != item.type and {new.type, item.type} != {"text", "longtext"}:
+        item.draft_bytes = 0
+    return answer_goes or files_go
+
+
+def _answer_fits(change: Change, item: Item, new: Definition) -> bool:
+    old, answer = change.definitions[item.key], change.threads[item.key].answer
+    assert answer
+    if item.decided_by == "owner":
+        # A person's answer stands only beside the very question that they saw.
+        return replace(new, required=old.required) == old
+    if item.assignee == "owner":
+        return new.type == old.type
+    if "secret" in (old.type, new.type):
+        # Trying a new rule on a secret would tell the caller something about it.
+        return (old.type, old.pattern, old.constraints) == (new.type, new.pattern, new.constraints)
+    if answer.files:
+        return _files_fit(new, answer.files) and len(answer.files) >= uploads.fewest(new)
+    return new.type not in FILE_TYPES and _value_fits(new, answer.value)
+
+
+def _files_fit(new: Definition, files: tuple[StoredFile, ...]) -> bool:
+    if new.type not in FILE_TYPES or len(files) > uploads.most(new):
+        return False
+    return not any(fit_faults(new, file) for file in files)
+
+
+def _value_fits(new: Definition, value: object) -> bool:
+    try:
+        return bool(check_answer(new, value, "en") == value)
+    except Invalid:
+        return False

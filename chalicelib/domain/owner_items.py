@@ -1,0 +1,26 @@
+"""Tasks and decisions. An agent may propose a decision, and only a person may answer it."""
+
+from chalicelib.domain import answers
+from chalicelib.domain.dossier import Change
+from chalicelib.domain.errors import Conflict, Forbidden
+from chalicelib.domain.intake import Item
+
+
+def tick_task(change: Change, item: Item) -> None:
+    require_owners(item)
+    if item.is_decision:
+        raise Forbidden("This is a decision. You may propose; a signed-in person answers it.")
+    if not item.is_in:
+        answers.put_answer(change, item, True)
+        change.record("task.done", item_key=item.key)
+
+
+def answer(change: Change, item: Item, value: object) -> None:
+    answers.put_answer(change, item, value)
+    item.decided_by = "owner"
+    change.record("decision.answered" if item.is_decision else "task.done", item_key=item.key)
+
+
+def require_owners(item: Item) -> None:
+    if item.assignee != "owner":
+        raise Conflict("This item is the client's, who answers it in the portal.", "client_item")

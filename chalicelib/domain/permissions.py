@@ -1,0 +1,63 @@
+"""Who may do what. Nobody may approve an item, so there is no such action."""
+
+from collections.abc import Iterable
+from enum import Enum
+from typing import Literal
+
+from msgspec import Struct
+
+from chalicelib.domain.errors import Forbidden
+
+Scope = Literal["intakes:read", "intakes:write", "secrets:read", "admin"]
+Role = Literal["member", "owner"]
+Grant = Scope | Role
+
+
+class Actor(Struct, frozen=True, omit_defaults=True):
+    """Who did something, as the timeline tells it.
+
+    `client` and `recipient` followed the link mailed to them. `link` is whoever holds
+    `portal_url`, which the agent does, so it never reads as the client.
+    """
+
+    type: Literal["key", "person", "client", "recipient", "link", "clock"]
+    name: str
+    id: str | None = None
+
+
+CLOCK = Actor("clock", "Handin")
+
+
+class Action(Enum):
+    READ = "read intakes"
+    CHANGE = "change intakes"
+    REVEAL = "reveal a secret"
+    DELETE = "delete an intake"
+    DECIDE = "answer a decision, waive an item or release a held note"
+    GIVE_UP = "go on without an item that the intake stalled on"
+    MANAGE_ACCOUNT = "manage keys, the team or account settings"
+
+
+ALLOWED: dict[Action, tuple[Grant, ...]] = {
+    Action.READ: ("intakes:read", "intakes:write", "secrets:read", "admin", "member", "owner"),
+    Action.CHANGE: ("intakes:write", "admin", "member", "owner"),
+    Action.REVEAL: ("secrets:read", "admin", "owner"),
+    Action.DELETE: ("admin", "owner"),
+    Action.DECIDE: ("member", "owner"),
+    Action.GIVE_UP: ("member", "owner"),
+    Action.MANAGE_ACCOUNT: ("owner",),
+}
+
+
+def may(grants: Iterable[Grant], action: Action) -> bool:
+    return any(grant in ALLOWED[action] for grant in grants)
+
+
+def require(grants: Iterable[Grant], action: Action) -> None:
+    if not may(grants, action):
+        holders = " or ".join(map(_holder, ALLOWED[action]))
+        raise Forbidden(f"Only {holders} may {action.value}.")
+
+
+def _holder(grant: Grant) -> str:
+    return f"a signed-in {grant}" if grant in ("member", "owner") else f"a key with {grant}"

@@ -1,0 +1,107 @@
+"""Silence approves. The only active steps are to ask for a revision, or to do without."""
+
+from datetime import datetime
+
+from chalicelib.domain import answers, chasing
+from chalicelib.domain.dossier import Change, Note
+from chalicelib.domain.errors import Conflict
+from chalicelib.domain.intake import Intake, Item
+from chalicelib.domain.outbox import mail_client, mail_owner
+
+
+def awaiting_approval(intake: Intake) -> list[tuple[datetime, Item]]:
+    if intake.archived_at:
+        return []
+    return [
+        (item.approve_at, item) for item in intake.items if item.approve_at and not item.note_held
+    ]
+
+
+def approve_by_silence(change: Change) -> None:
+    for approve_at, item in awaiting_approval(change.intake):
+        if approve_at <= change.now:
+            item.status, item.approve_at = "approved", None
+            change.record("item.approved", item_key=item.key, item_status=item.status)
+
+
+def restart_approval_clocks(change: Change) -> None:
+    for item in change.intake.client_items:
+        if item.status == "submitted":
+            item.approve_at = answers.approval_time(change)
+
+
+def request_revision(change: Change, item: Item, text: str) -> None:
+    _require_something_to_revise(item)
+    note = Note(text, change.now, change.actor)
+    if change.actor.type == "key" and change.account.hold_agent_notes:
+        _hold(change, item, note)
+    else:
+        _send(change, item, note)
+
+
+def send_held_note(change: Change, item: Item, text: str | None, revision: int | None) -> None:
+    held = _held(change, item, revision)
+    _send(change, item, Note(text or held.text, change.now, change.actor))
+
+
+def drop_held_note(change: Change, item: Item) -> None:
+    _held(change, item, None)
+    _release(change, item)
+    change.record("revision.dropped", item_key=item.key)
+
+
+def waive(change: Change, item: Item, reason: str | None) -> None:
+    if item.is_in:
+        raise Conflict("This item is already in, so there is nothing to waive.", "item_answered")
+    if not item.waived:
+        item.waived = True
+        item.message = change.threads[item.key].message = None
+        change.record("item.waived", item_key=item.key, reason=reason)
+
+
+def require_unchanged(item: Item, revision: int | None) -> None:
+    if revision is not None and revision != item.revision:
+        message = "This item has changed since you saw it. Look at it again."
+        raise Conflict(message, "item_changed", revision=item.revision)
+
+
+def _require_something_to_revise(item: Item) -> None:
+    if item.assignee == "owner":
+        raise Conflict("This item is the owner's, and the client never sees it.", "owner_item")
+    if item.status == "pending" and not item.message and not item.waived:
+        message = "The client has not answered this item yet. To remind them, send a chase."
+        raise Conflict(message, "item_not_submitted")
+
+
+def _hold(change: Change, item: Item, note: Note) -> None:
+    if not item.note_held:
+        mail_owner(change, "note_held", item_key=item.key)
+    item.note_held = True
+    change.threads[item.key].held_note = note
+    # A person who read an earlier note must not send this one unread.
+    change.revise(item)
+    change.record("revision.held", item_key=item.key, note=note.text)
+
+
+def _held(change: Change, item: Item, revision: int | None) -> Note:
+    held = change.threads[item.key].held_note
+    if not held:
+        raise Conflict("No note is waiting on this item.", "no_held_note")
+    require_unchanged(item, revision)
+    return held
+
+
+def _release(change: Change, item: Item) -> None:
+    item.note_held = False
+    change.threads[item.key].held_note = None
+
+
+def _send(change: Change, item: Item, note: Note) -> None:
+    thread = change.threads[item.key]
+    _release(change, item)
+    thread.note = note
+    item.status, item.waived = "needs_revision", False
+    item.approve_at = item.message = thread.message = None
+    change.record("revision.requested", item_key=item.key, note=note.text)
+    mail_client(change, "revision", [item.key])
+    chasing.start_round(change)

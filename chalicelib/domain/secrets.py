@@ -1,0 +1,48 @@
+"""A secret is sealed, then revealed once. A restore can lose it but never revive it."""
+
+from chalicelib.domain import answers
+from chalicelib.domain.dossier import Change
+from chalicelib.domain.errors import Conflict
+from chalicelib.domain.intake import Item, Secret
+from chalicelib.domain.outbox import mail_owner
+
+
+def submit(change: Change, item: Item, box: bytes) -> None:
+    answers.submit(change, item)
+    item.secret = Secret("sealed")
+    change.boxes[item.key] = box
+
+
+def spend(change: Change, items: list[Item]) -> None:
+    for item in items:
+        item.secret = Secret("revealed", change.now, change.actor)
+        change.boxes[item.key] = None
+        change.record("secret.revealed", item_key=item.key)
+    if items and change.actor.type == "key":
+        keys = [item.key for item in items]
+        mail_owner(change, "secret_revealed", item_keys=keys, key_name=change.actor.name)
+
+
+def lose(change: Change, item: Item) -> None:
+    item.secret = Secret("lost")
+    change.record("secret.lost", item_key=item.key)
+
+
+def refusal(item: Item) -> Conflict:
+    """Why an item that is not sealed cannot be revealed."""
+    secret = item.secret
+    if item.type != "secret":
+        return Conflict("This item is not a secret. Its answer is in the results.", "not_a_secret")
+    if not secret:
+        return Conflict("The client has not handed this secret in yet.", "item_not_submitted")
+    if not secret.revealed_by:
+        message = "This secret was lost in a restore. Request a revision to ask for it again."
+        return Conflict(message, "secret_lost")
+    return Conflict(
+        f"This secret was revealed to the {secret.revealed_by.type} "
+        f'"{secret.revealed_by.name}" at {secret.revealed_at:%Y-%m-%d %H:%M} UTC, and is gone. '
+        "Request a revision to ask for it again.",
+        "already_revealed",
+        revealed_at=secret.revealed_at,
+        revealed_by=secret.revealed_by,
+    )

@@ -1,0 +1,107 @@
+"""Requests are checked whole, so that one refusal names every wrong field."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    ModelWrapValidatorHandler,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import PydanticCustomError
+
+from chalicelib.domain.errors import Fault, Invalid
+
+MOST_FAULTS = 200
+LONGEST_NAME = 80
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    @classmethod
+    def parse(cls, data: object) -> Self:
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            faults = faults_of(error)[:MOST_FAULTS]
+            raise Invalid(*(Fault(path or "body", text) for path, text in faults)) from None
+
+    @classmethod
+    def raw_faults(cls, data: dict[str, Any]) -> Iterable[Fault]:
+        """What can be told across fields even while some of them are wrong."""
+        return ()
+
+    def faults(self) -> Iterable[Fault]:
+        """What is wrong across fields that are each right."""
+        return ()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _gather(cls, data: object, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        if not isinstance(data, dict):
+            return handler(data)
+        faults = [*_unknown(cls, data), *cls.raw_faults(data)]
+        try:
+            request = handler(_given(cls, data))
+        except ValidationError as error:
+            raise refusal([*faults, *faults_of(error)]) from None
+        if faults := [*faults, *request.faults()]:
+            raise refusal(faults)
+        return request
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """A hint for a name that is not among the known ones."""
+    names = list(known)
+    if close := difflib.get_close_matches(name, names, 1, 0.5):
+        return f"Did you mean {close[0]!r}?"
+    return f"Known: {', '.join(names) or 'none'}."
+
+
+def _unknown(model: type[Request], data: dict[str, Any]) -> Iterator[Fault]:
+    names = [name for name in data if name not in _fields(model)]
+    for name in names[:MOST_FAULTS]:
+        short = name[:LONGEST_NAME]
+        yield Fault(short, f"Unknown field. {nearest(short, _fields(model))}")
+
+
+def _fields(model: type[Request]) -> dict[str, Any]:
+    return {field.alias or name: field for name, field in model.model_fields.items()}
+
+
+def _given(model: type[Request], data: dict[str, Any]) -> dict[str, Any]:
+    """Callers send null for what they leave to its default."""
+    return {
+        name: data[name]
+        for name, field in _fields(model).items()
+        if name in data and (data[name] is not None or field.is_required() or field.default is None)
+    }
+
+
+def refusal(faults: list[Fault]) -> PydanticCustomError:
+    return PydanticCustomError("faults", "Several faults", {"faults": faults})
+
+
+def faults_of(error: ValidationError) -> list[Fault]:
+    found = []
+    for entry in error.errors(include_url=False, include_input=False):
+        place = ".".join(map(str, entry["loc"]))
+        if entry["type"] == "faults":
+            found += within(place, entry["ctx"]["faults"])
+        else:
+            found.append(Fault(place, _sentence(entry["type"], entry["msg"])))
+    return found
+
+
+def within(place: str | int, faults: Iterable[Fault]) -> list[Fault]:
+    return [Fault(f"{place}.{path}".strip("."), message) for path, message in faults]
+
+
+def _sentence(kind: str, message: str) -> str:
+    if kind == "model_type":
+        return "Input should be a JSON object."
+    return message.removeprefix("Value error, ").rstrip(".") + "."

@@ -1,0 +1,139 @@
+"""Field types that take what callers really send, and keep one form of it."""
+
+import re
+import unicodedata
+from datetime import date, datetime, time
+from functools import cache
+from typing import Annotated, Literal
+from zoneinfo import available_timezones
+
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+
+from chalicelib.locales import LANGUAGES
+from chalicelib.schema.base import nearest
+
+WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+
+
+def _one_line(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return " ".join(
+        re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", unicodedata.normalize("NFC", value)).split()
+    )
+
+
+def _paragraphs(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = "\n".join(unicodedata.normalize("NFC", value).splitlines())
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", text).strip()
+
+
+def normal_email(value: str) -> str:
+    """Lower case, and a domain as people read it, so that one mailbox has one spelling."""
+    from email_validator import validate_email
+
+    address = validate_email(
+        value.strip(), check_deliverability=False, allow_smtputf8=True, test_environment=True
+    )
+    if address.smtputf8:
+        raise ValueError("Mail cannot be sent to an address with accents before the @-sign")
+    return address.normalized.lower()
+
+
+def _language(value: str) -> str:
+    language = re.split("[-_]", value.strip().lower())[0]
+    if language not in LANGUAGES:
+        raise ValueError(f"Use one of {', '.join(LANGUAGES)}")
+    return language
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones() - {"localtime", "Factory"}}
+
+
+def _timezone(value: str) -> str:
+    if zone := _zones().get(value.strip().lower()):
+        return zone
+    places = [name for name in _zones().values() if value.title() in name.split("/")]
+    hint = nearest(value, places) if places else ""
+    raise ValueError(f"Use an IANA time zone, such as Europe/Prague. {hint}".strip(" ."))
+
+
+def _color(value: str) -> str:
+    digits = value.strip().removeprefix("#").upper()
+    if not re.fullmatch("[0-9A-F]{3}|[0-9A-F]{6}", digits):
+        raise ValueError("Use a colour such as #1A7F5C")
+    return "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
+
+
+def _https(value: str) -> str:
+    if not re.fullmatch(r"https://[^\s/?#@\\]+([/?#]\S*)?", value.strip()):
+        raise ValueError("Use a full address that starts with https://")
+    return value.strip()
+
+
+def _day(value: object) -> object:
+    """Date pickers send a moment. Its day is the one that the sender meant."""
+    if isinstance(value, date):
+        return value
+    try:
+        day = datetime.fromisoformat(str(value).strip()).date()
+    except ValueError:
+        raise ValueError("Use a date such as 2027-03-15") from None
+    if not 2000 <= day.year <= 2200:
+        raise ValueError("Use a year from 2000 to 2200")
+    return day
+
+
+def _clock(value: object) -> time:
+    if match := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(:00)?", str(value).strip()):
+        return time(int(match[1]), int(match[2]))
+    raise ValueError("Use a time such as 09:30")
+
+
+def _weekday(value: object) -> int:
+    text = str(value).strip().lower()
+    if text[:3] in WEEKDAYS:
+        return WEEKDAYS.index(text[:3]) + 1
+    if re.fullmatch("[1-7]", text):
+        return int(text)
+    raise ValueError("Use mon to sun, or 1 (Monday) to 7 (Sunday)")
+
+
+def _cap(value: object) -> int | str:
+    text = str(value).strip().lower()
+    if text == "unlimited":
+        return text
+    if re.fullmatch("[0-9]{1,4}", text) and 1 <= int(text) <= 1000:
+        return int(text)
+    raise ValueError('Use a number from 1 to 1000, or "unlimited"')
+
+
+Name = Annotated[str, Field(min_length=1, max_length=200), BeforeValidator(_one_line)]
+ShortText = Annotated[str, Field(max_length=1000), BeforeValidator(_paragraphs)]
+NoteText = Annotated[str, Field(min_length=1, max_length=2000), BeforeValidator(_paragraphs)]
+MessageText = Annotated[str, Field(max_length=2000), BeforeValidator(_paragraphs)]
+LongText = Annotated[str, Field(max_length=5000), BeforeValidator(_paragraphs)]
+Id = Annotated[str, Field(max_length=64)]
+ItemKey = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=64)]
+Email = Annotated[str, Field(max_length=254), AfterValidator(normal_email)]
+Language = Annotated[str, Field(max_length=35), AfterValidator(_language)]
+Timezone = Annotated[str, Field(max_length=64), AfterValidator(_timezone)]
+Country = Annotated[str, Field(pattern="^[A-Za-z]{2}$"), AfterValidator(str.upper)]
+Phone = Annotated[str, Field(max_length=40), BeforeValidator(_one_line)]
+Color = Annotated[str, Field(max_length=20), AfterValidator(_color)]
+HttpsUrl = Annotated[str, Field(max_length=2000), AfterValidator(_https)]
+Day = Annotated[date, BeforeValidator(_day)]
+Clock = Annotated[
+    time, BeforeValidator(_clock), WithJsonSchema({"type": "string", "examples": ["09:30"]})
+]
+Weekday = Annotated[
+    int, BeforeValidator(_weekday), WithJsonSchema({"enum": list(WEEKDAYS), "type": "string"})
+]
+ReminderCap = Annotated[int | Literal["unlimited"], BeforeValidator(_cap)]
+ApprovalHours = Annotated[int, Field(ge=0, le=720)]
+PageSize = Annotated[int, Field(ge=1), AfterValidator(lambda limit: min(limit, 100))]
+Position = Annotated[int, Field(ge=0, le=10**9)]

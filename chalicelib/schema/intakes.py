@@ -1,0 +1,172 @@
+"""Intakes as callers define and change them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import time, timedelta
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from chalicelib.domain import limits
+from chalicelib.domain.cadence import Cadence, Schedule, Unit
+from chalicelib.domain.errors import Fault, Invalid
+from chalicelib.schema.base import Request, nearest
+from chalicelib.schema.fields import (
+    ApprovalHours,
+    Clock,
+    Color,
+    Country,
+    Day,
+    Email,
+    HttpsUrl,
+    Id,
+    Language,
+    LongText,
+    Name,
+    NoteText,
+    Phone,
+    ReminderCap,
+    Timezone,
+    Weekday,
+)
+from chalicelib.schema.items import Items
+
+PLACEHOLDERS = ("sender", "project", "client", "count", "minutes", "due")
+CADENCE_NAMES = {
+    "chase_schedule": "schedule",
+    "chase_interval": "interval",
+    "chase_interval_unit": "interval_unit",
+    "chase_at_time": "at_time",
+    "respect_quiet_hours": "respect_quiet_hours",
+    "max_reminders": "max_reminders",
+}
+
+
+class WorkingHours(Request):
+    days: Annotated[list[Weekday], Field(min_length=1, max_length=7)] = Field([1, 2, 3, 4, 5])
+    start: Clock = time(9)
+    end: Clock = time(17)
+
+    def faults(self) -> Iterator[Fault]:
+        if self.start >= self.end:
+            yield Fault("end", "The working day must end after it starts.")
+
+
+class NewRecipient(Request):
+    email: Email
+    name: Name | None = None
+
+
+class ClientDetails(Request):
+    language: Language | None = None
+    timezone: Timezone | None = None
+    country: Country | None = Field(None, description="For public holidays. Follows the zone.")
+    working_hours: WorkingHours | None = None
+    phone: Phone | None = None
+    also_notify: Annotated[list[NewRecipient], Field(max_length=limits.RECIPIENTS - 1)] | None = (
+        None
+    )
+
+
+class NewClient(ClientDetails):
+    email: Email
+    name: Name
+
+
+class ClientChanges(ClientDetails):
+    name: Name | None = None
+
+    def faults(self) -> Iterator[Fault]:
+        if "name" in self.model_fields_set and not self.name:
+            yield Fault("name", "The client's name cannot be cleared.")
+
+
+class Branding(Request):
+    logo_url: HttpsUrl | None = None
+    accent_color: Color | None = None
+    sender_name: Name | None = None
+    reply_to: Email | None = None
+
+
+class EmailCopy(Request):
+    invite_subject: Name | None = None
+    invite_intro: NoteText | None = None
+    reminder_subject: Name | None = None
+    reminder_intro: NoteText | None = None
+
+    def faults(self) -> Iterator[Fault]:
+        for field, text in self:
+            for name in sorted(set(re.findall(r"\{(\w+)\}", text or "")) - set(PLACEHOLDERS)):
+                yield Fault(field, f"Unknown placeholder {{{name}}}. {nearest(name, PLACEHOLDERS)}")
+
+
+class Retention(Request):
+    mode: Literal["days", "on_delivery"]
+    days: Annotated[int, Field(ge=1, le=3650)] | None = None
+    anonymize: bool = True
+
+    def faults(self) -> Iterator[Fault]:
+        if self.mode == "days" and not self.days:
+            yield Fault("days", "Say after how many days.")
+
+
+class Settings(Request):
+    """What can be set at first and changed later. Null means the default."""
+
+    due_date: Day | None = None
+    client_brief: LongText | None = None
+    owner_note: LongText | None = Field(None, description="Never shown to the client.")
+    folder_id: Id | None = None
+    chase_schedule: Schedule | None = None
+    chase_interval: Annotated[int, Field(ge=1, le=90 * 24 * 60)] | None = None
+    chase_interval_unit: Unit | None = None
+    chase_at_time: Clock | None = None
+    respect_quiet_hours: bool | None = None
+    max_reminders: ReminderCap | None = None
+    auto_approve_hours: ApprovalHours | None = None
+
+    def cadence(self, present: Cadence, default: Cadence) -> Cadence:
+        values: dict[str, Any] = {}
+        for field, name in CADENCE_NAMES.items():
+            value = getattr(self, field)
+            fallback = default if field in self.model_fields_set else present
+            values[name] = getattr(fallback, name) if value is None else value
+        if self.max_reminders == "unlimited":
+            values["max_reminders"] = None
+        if self.chase_interval and not self.chase_schedule:
+            values["schedule"] = "custom"
+        if faults := list(_interval_faults(values["interval"], values["interval_unit"])):
+            raise Invalid(*faults)
+        return Cadence(**values)
+
+
+class NewIntake(Settings):
+    project_name: Name
+    client: NewClient
+    items: Items = Field([])
+    send: bool = Field(True, description="False makes a draft.")
+    branding: Branding = Field(default_factory=Branding)
+    email_copy: EmailCopy = Field(default_factory=EmailCopy)
+    retention: Retention | None = None
+
+    @classmethod
+    def raw_faults(cls, data: dict[str, Any]) -> Iterator[Fault]:
+        if not data.get("items"):
+            yield Fault("items", "Give at least one item.")
+
+    def faults(self) -> Iterable[Fault]:
+        return _interval_faults(self.chase_interval or 5, self.chase_interval_unit or "days")
+
+
+class IntakeChanges(Settings):
+    project_name: Name | None = None
+    client: ClientChanges | None = None
+
+    def faults(self) -> Iterator[Fault]:
+        if "project_name" in self.model_fields_set and not self.project_name:
+            yield Fault("project_name", "The project's name cannot be cleared.")
+
+
+def _interval_faults(interval: int, unit: Unit) -> Iterator[Fault]:
+    if not timedelta(minutes=5) <= timedelta(**{unit: interval}) <= timedelta(days=90):
+        yield Fault("chase_interval", f"{interval} {unit} is not between 5 minutes and 90 days.")

@@ -1,0 +1,147 @@
+"""Items as callers define them."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import msgspec
+from pydantic import ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+
+from chalicelib.domain import limits
+from chalicelib.domain.checks.definitions import check_combined_cost, definition_faults
+from chalicelib.domain.definition import CHOICE_TYPES, Assignee, Definition, ItemType
+from chalicelib.domain.errors import Fault, Invalid
+from chalicelib.schema.base import Request, faults_of, refusal, within
+from chalicelib.schema.fields import ItemKey, Name, NoteText, Position, ShortText
+
+Positive = Annotated[int, Field(ge=1, le=10**9)]
+Pattern = Annotated[str, Field(min_length=1, max_length=300)]
+
+
+class Option(Request):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    value: Annotated[str, Field(min_length=1, max_length=200)]
+    label: Name
+
+
+Options = Annotated[list[Option], Field(max_length=100)]
+
+
+class Constraints(Request):
+    formats: Annotated[list[Annotated[str, Field(max_length=100)]], Field(max_length=50)] = Field(
+        []
+    )
+    min_width: Position | None = None
+    min_height: Position | None = None
+    max_width: Positive | None = None
+    max_height: Positive | None = None
+    max_bytes: Annotated[int, Field(ge=1, le=limits.FILE_BYTES)] | None = None
+    min_chars: Position | None = None
+    max_chars: Positive | None = None
+    min_count: Position | None = None
+    max_count: Positive | None = None
+    transparent_background: bool = False
+
+
+class Proposal(Request):
+    value: str | list[str]
+    rationale: ShortText = ""
+
+
+class NewItem(Request):
+    key: ItemKey
+    type: ItemType
+    label: Name
+    help: ShortText = ""
+    required: bool = True
+    assignee: Assignee = "client"
+    options: Options = Field([])
+    pattern: Pattern | None = None
+    json_schema: dict[str, Any] | None = Field(None, alias="schema")
+    proposed: Proposal | None = None
+    constraints: Constraints = Field(default_factory=Constraints)
+
+    def definition(self) -> Definition:
+        return msgspec.convert(self.model_dump(by_alias=True), Definition)
+
+
+def _checked_together(data: object, handler: ValidatorFunctionWrapHandler) -> object:
+    """Items are judged as a list, so that their cost is known before any pattern is compiled."""
+    if not isinstance(data, list) or len(data) > limits.ITEMS:
+        return handler(data)
+    items: dict[int, NewItem] = {}
+    faults: list[Fault] = []
+    for index, entry in enumerate(data):
+        try:
+            items[index] = NewItem.model_validate(entry)
+        except ValidationError as error:
+            faults += within(index, faults_of(error))
+    faults += _definition_faults({index: item.definition() for index, item in items.items()})
+    if faults:
+        raise refusal(faults)
+    return list(items.values())
+
+
+def _definition_faults(definitions: dict[int, Definition]) -> Iterator[Fault]:
+    check_combined_cost(list(definitions.values()))
+    keys = set()
+    for index, definition in definitions.items():
+        if definition.key in keys:
+            yield Fault(f"{index}.key", f"An earlier item has the key {definition.key!r} too.")
+        keys.add(definition.key)
+        yield from within(index, definition_faults(definition))
+
+
+Items = Annotated[list[NewItem], Field(max_length=limits.ITEMS), WrapValidator(_checked_together)]
+
+
+class NewItems(Request):
+    items: Annotated[Items, Field(min_length=1)]
+
+
+class ItemChanges(Request):
+    """Null clears a field. `constraints` is replaced whole."""
+
+    type: ItemType | None = None
+    label: Name | None = None
+    help: ShortText | None = None
+    required: bool | None = None
+    options: Options | None = None
+    pattern: Pattern | None = None
+    json_schema: dict[str, Any] | None = Field(None, alias="schema")
+    proposed: Proposal | None = None
+    constraints: Constraints | None = None
+    discard_submitted_value: bool = False
+
+    def applied_to(self, old: Definition) -> Definition:
+        kept = msgspec.json.decode(msgspec.json.encode(old))
+        if self.type and self.type not in CHOICE_TYPES:
+            kept |= {"options": None, "proposed": None}
+        if self.type and self.type != "structured":
+            kept |= {"schema": None}
+        changes = self.model_dump(
+            by_alias=True, exclude_unset=True, exclude={"discard_submitted_value"}
+        )
+        definition = NewItem.parse(kept | changes).definition()
+        if faults := definition_faults(definition):
+            raise Invalid(*faults)
+        return definition
+
+
+class Revision(Request):
+    item_key: ItemKey
+    note: NoteText
+
+
+class HeldNote(Request):
+    note: NoteText | None = Field(None, description="Replaces the agent's wording.")
+    revision: int | None = None
+
+
+class OwnersAnswer(Request):
+    value: Any
+    revision: int | None = Field(None, description="The item's revision when you saw it.")
+
+
+class Waiver(Request):
+    reason: ShortText | None = None

@@ -1,0 +1,301 @@
+"""What agents and people are told about intakes."""
+
+from datetime import date, datetime
+from typing import Any, Literal, NamedTuple, NotRequired
+
+from typing_extensions import TypedDict
+
+from chalicelib.domain.definition import Assignee, ItemType
+from chalicelib.domain.intake import IntakeStatus, ItemStatus, SecretState
+
+
+class Redirect(NamedTuple):
+    url: str
+
+
+class Detail(TypedDict):
+    path: str
+    message: str
+
+
+class Error(TypedDict):
+    error: str
+    message: str
+    details: NotRequired[list[Detail]]
+
+
+class ActorView(TypedDict):
+    type: str
+    name: str
+    id: NotRequired[str]
+
+
+class OptionView(TypedDict):
+    value: str
+    label: str
+
+
+class Progress(TypedDict):
+    submitted: int
+    total: int
+
+
+class WebhookAdvice(TypedDict):
+    active_endpoints: int
+    events: list[str]
+    register_with: str
+
+
+class ScheduleAdvice(TypedDict):
+    check_with: str
+    every_hours: int
+    until: datetime
+
+
+class FollowUp(TypedDict):
+    recommended: Literal["schedule", "webhook"]
+    reason: str
+    webhook: WebhookAdvice
+    schedule: ScheduleAdvice
+
+
+class ItemState(TypedDict):
+    key: str
+    status: ItemStatus
+
+
+class Created(TypedDict):
+    intake_id: str
+    portal_url: str
+    status: IntakeStatus
+    items: list[ItemState]
+    follow_up: FollowUp
+    warnings: list[str]
+
+
+class NoteView(TypedDict):
+    text: str
+    written_at: datetime
+    written_by: ActorView
+
+
+class MessageView(NoteView):
+    unavailable: bool
+
+
+class ItemFlags(TypedDict, total=False):
+    """Each is there only where it applies, to keep a status small."""
+
+    assignee: Assignee
+    waived: bool
+    note_held: bool
+    decided_by: Literal["agent", "owner"]
+    secret_state: SecretState
+    revealed_at: datetime
+    revealed_by: ActorView
+    message: MessageView
+
+
+class StatusItem(ItemFlags):
+    key: str
+    label: str
+    status: ItemStatus
+    submitted_at: datetime | None
+    required: NotRequired[bool]
+    revision: NotRequired[int]
+
+
+class ChaseView(TypedDict):
+    channel: Literal["email"]
+    status: str
+    attempt_no: int
+    sent_at: datetime | None
+
+
+class Standing(TypedDict):
+    intake_id: str
+    status: IntakeStatus
+    stalled: bool
+    stall_reason: NotRequired[str]
+    progress: Progress
+    chases: list[ChaseView]
+    next_reminder_at: datetime | None
+    no_reminder_reason: NotRequired[str]
+    client_last_seen: datetime | None
+    due_date: date | None
+
+
+class Status(Standing):
+    items: list[StatusItem]
+    follow_up: FollowUp
+    client_brief: NotRequired[str]
+
+
+class FileView(TypedDict):
+    url: str
+    filename: str
+    size: int
+    content_type: str
+    width: NotRequired[int]
+    height: NotRequired[int]
+    active_content: NotRequired[bool]
+
+
+class Meta(ItemFlags):
+    type: ItemType
+    status: ItemStatus
+    submitted_at: datetime | None
+    revision: int
+    submitted_by: NotRequired[ActorView]
+    proposed_value: NotRequired[str | list[str]]
+    proposed_rationale: NotRequired[str]
+    first_reveal: NotRequired[bool]
+    hint: NotRequired[str]
+
+
+class Results(TypedDict):
+    intake_id: str
+    status: IntakeStatus
+    results: dict[str, Any]
+    meta: dict[str, Meta]
+
+
+class Revealed(TypedDict):
+    value: str
+
+
+class ItemView(ItemFlags):
+    key: str
+    type: ItemType
+    label: str
+    help: str
+    required: bool
+    options: list[OptionView]
+    pattern: str | None
+    schema: dict[str, Any] | None
+    proposed: dict[str, Any] | None
+    constraints: dict[str, Any]
+    status: ItemStatus
+    revision: int
+    submitted_at: datetime | None
+    approve_at: datetime | None
+
+
+class FullItem(ItemView):
+    value: NotRequired[Any]
+    submitted_by: NotRequired[ActorView]
+    note: NotRequired[NoteView]
+    held_note: NotRequired[NoteView]
+
+
+class ItemChanged(TypedDict):
+    item: ItemView
+
+
+class ItemUpdated(ItemChanged):
+    discarded_submitted_value: bool
+
+
+class RevisionRequested(TypedDict):
+    status: Literal["revision_requested", "awaiting_owner"]
+    item_key: str
+
+
+class PastAnswerView(TypedDict):
+    revision: int
+    submitted_at: datetime
+    submitted_by: ActorView
+    value: NotRequired[Any]
+    note: NotRequired[NoteView]
+
+
+class History(TypedDict):
+    history: list[PastAnswerView]
+
+
+class RecipientView(TypedDict):
+    email: str
+    name: str | None
+    bounced_at: datetime | None
+    opted_out_at: datetime | None
+
+
+class IntakeView(Standing):
+    project_name: str
+    client: dict[str, Any]
+    recipients: list[RecipientView]
+    portal_url: str
+    created_at: datetime
+    sent_at: datetime | None
+    completed_at: datetime | None
+    erased_at: datetime | None
+    folder_id: str | None
+    client_brief: str | None
+    owner_note: str | None
+    chase_schedule: str
+    chase_interval: int
+    chase_interval_unit: str
+    chase_at_time: str | None
+    respect_quiet_hours: bool
+    max_reminders: int | Literal["unlimited"]
+    auto_approve_hours: int
+    retention: dict[str, Any] | None
+
+
+class FullIntake(IntakeView):
+    items: list[FullItem]
+
+
+class Listed(TypedDict):
+    intake_id: str
+    project_name: str
+    client_name: str
+    client_email: str
+    status: IntakeStatus
+    stalled: bool
+    progress: Progress
+    created_at: datetime
+    due_date: date | None
+    folder_id: str | None
+    portal_url: str
+
+
+class IntakeList(TypedDict):
+    intakes: list[Listed]
+    total: int
+
+
+class EventView(TypedDict):
+    """Each kind of event adds fields of its own."""
+
+    seq: int
+    event: str
+    created_at: datetime
+    actor: ActorView
+
+
+class Timeline(TypedDict):
+    events: list[EventView]
+    has_more: bool
+
+
+class FolderView(TypedDict):
+    id: str
+    name: str
+    sort_order: int
+    intake_count: int
+    created_at: datetime
+
+
+class Folders(TypedDict):
+    folders: list[FolderView]
+
+
+class Allowance(TypedDict):
+    used: int
+    limit: int | None
+
+
+class Usage(TypedDict):
+    active_intakes: Allowance
+    storage_bytes: Allowance

@@ -1,0 +1,130 @@
+"""Every side effect is a job: a row with a due time, claimed by a lease.
+
+A job checks the present state before it acts, and can run twice.
+"""
+
+import heapq
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+from pkgutil import resolve_name
+
+from chalicelib.adapters.ports import Delete, Key, Put, Stale, Write
+from chalicelib.domain.errors import Gone, Unavailable
+from chalicelib.logs import log_failure
+from chalicelib.runtime import Runtime
+from chalicelib.store import codec
+from chalicelib.store.address import Address
+from chalicelib.store.jobs import SWEEPS, Job, put_job, shards
+
+__all__ = ["SWEEPS", "Claim", "due", "nudge", "run", "sweep"]
+
+# Named, not imported, so that a worker loads only what its job needs.
+HANDLERS = {
+    "chase": "clock:chase",
+    "approve": "clock:approve",
+    "idle": "clock:idle",
+    "retention": "erasure:retain_no_longer",
+    "purge": "erasure:purge",
+    "delete_files": "erasure:delete_files",
+    "mail_client": "mailing.clients:send",
+    "mail_owner": "mailing.owners:send",
+    "mail_person": "mailing.people:send",
+    "announce": "webhooks.fan_out:announce",
+    "deliver": "webhooks.delivery:deliver",
+    "export": "exports:build",
+}
+LEASE_SECONDS = 120
+LONGEST_PAUSE = timedelta(hours=1)
+NUDGES_AT_ONCE = 100
+
+
+@dataclass
+class Claim:
+    """A job, while this process holds its lease."""
+
+    runtime: Runtime
+    key: Key
+    job: Job
+    version: str
+
+    @property
+    def address(self) -> Address:
+        return Address(self.job.account_id, self.job.intake_id)
+
+    def save(self, *also: Write) -> None:
+        """Store the job's progress and renew the lease. `Stale` means that it was lost."""
+        self.job.leased_until = time.time() + LEASE_SECONDS
+        self._put(also)
+
+    def release(self, due_at: datetime | None) -> None:
+        if due_at is None:
+            self.runtime.rows.commit([Delete(self.key, self.version)])
+        else:
+            self.job.due_at, self.job.leased_until = due_at, 0
+            self._put(())
+
+    def _put(self, also: Sequence[Write]) -> None:
+        put = put_job(self.key, self.job, self.version)
+        self.runtime.rows.commit([put, *also])
+        self.version = put.row.version
+        nudge(self.runtime, also if self.job.leased_until else [put])
+
+
+Handler = Callable[[Claim], datetime | None]
+"""Returns when to run again, or None when the job is done."""
+
+
+def run(runtime: Runtime, key: Key) -> None:
+    # Stale: another worker won the job, or a change rewrote it. Either way it is in good hands.
+    with suppress(Stale):
+        if claim := _claim(runtime, key):
+            claim.release(_attempt(claim))
+
+
+def due(runtime: Runtime, sweep: str, until: datetime) -> Iterator[tuple[datetime, Key]]:
+    found = heapq.merge(*(runtime.rows.due(shard, until.timestamp()) for shard in shards(sweep)))
+    return ((datetime.fromtimestamp(at, UTC), key) for at, key in found)
+
+
+def sweep(runtime: Runtime, name: str) -> None:
+    keys = (key for _, key in due(runtime, name, runtime.now()))
+    while batch := list(islice(keys, NUDGES_AT_ONCE)):
+        runtime.nudge.nudge(batch)
+
+
+def nudge(runtime: Runtime, committed: Sequence[Write]) -> None:
+    """Hurry the jobs among these writes that are due already."""
+    now = runtime.now().timestamp()
+    rows = (write.row for write in committed if isinstance(write, Put))
+    if keys := [row.key for row in rows if row.due and row.due.at <= now]:
+        with suppress(Unavailable):  # The change stands, and the next sweep finds the jobs.
+            runtime.nudge.nudge(keys)
+
+
+def _claim(runtime: Runtime, key: Key) -> Claim | None:
+    if not (row := runtime.rows.get([key]).get(key)):
+        return None
+    job = codec.decode(row, Job)
+    if job.due_at > runtime.now() or job.leased_until > time.time():
+        return None
+    claim = Claim(runtime, key, job, row.version)
+    claim.save()
+    return claim
+
+
+def _attempt(claim: Claim) -> datetime | None:
+    job = claim.job
+    try:
+        handler: Handler = resolve_name(f"chalicelib.services.{HANDLERS[job.kind]}")
+        return handler(claim)
+    except Gone:
+        return None
+    except Exception as error:
+        job.failures += 1
+        log_failure("job failed", error, kind=job.kind, intake_id=job.intake_id)
+        pause = timedelta(seconds=15 * 2 ** min(job.failures, 10))
+        return claim.runtime.now() + min(pause, LONGEST_PAUSE)

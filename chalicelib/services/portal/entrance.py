@@ -1,0 +1,84 @@
+"""Letting a link's holder in, and speaking their language."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from chalicelib.domain import recipients
+from chalicelib.domain.dossier import Dossier
+from chalicelib.domain.errors import Gone, NotFound, Problem, Unauthenticated
+from chalicelib.domain.intake import Intake, Item
+from chalicelib.domain.permissions import Actor
+from chalicelib.domain.phrases import Phrase, phrase
+from chalicelib.services import signing, tokens
+from chalicelib.services.access import Call
+from chalicelib.services.visits import Visit, visit_as
+from chalicelib.store.address import Address
+from chalicelib.store.snapshots import Parts
+
+UNKNOWN_LINK = phrase("This link is not complete. Please open it again from the email.")
+DELETED = phrase("This request no longer exists. Please write to whoever sent you the link.")
+
+
+@contextmanager
+def client_visit(call: Call, parts: Parts) -> Iterator[Visit]:
+    """Whatever is refused inside is refused in the client's language."""
+    here = _let_in(call, parts)
+    language = here.snapshot.head.intake.client.language
+    try:
+        here.admit(here.snapshot.head.intake)
+        yield here
+    except Problem as problem:
+        problem.language = call.language or language
+        raise
+
+
+def client_item(dossier: Dossier, key: str) -> Item:
+    for item in dossier.intake.client_items:
+        if item.key == key:
+            return item
+    message = phrase("This item is no longer asked for. Please reload the page.")
+    raise NotFound(message, "item_not_found")
+
+
+def _let_in(call: Call, parts: Parts) -> Visit:
+    token, refusal = call.bearer or "", Unauthenticated(UNKNOWN_LINK)
+
+    def admit(intake: Intake) -> Actor:
+        assert here
+        actor = recipients.link_holder(intake, tokens.digest(token))
+        if actor and not intake.archived_at:
+            return actor
+        if actor or signing.is_genuine(call.runtime, here.account, token):
+            raise _dead_link(Dossier(here.account, intake), call.language)
+        raise refusal
+
+    ids = tokens.ids_of(token, signing.PORTAL, 3)
+    here = visit_as(admit, call.runtime, Address(*ids[:2]), parts) if ids else None
+    if not here:
+        raise refusal
+    try:
+        here.snapshot  # noqa: B018
+    except NotFound:
+        raise refusal from None
+    except Gone as gone:
+        gone.message, gone.language = DELETED, call.language or str(gone.facts["language"])
+        raise
+    return here
+
+
+def _dead_link(dossier: Dossier, language: str | None) -> Gone:
+    contact = dossier.branding.reply_to
+    code, message = _why_dead(dossier.intake, contact)
+    return Gone(message, code, contact=contact, language=language or dossier.intake.client.language)
+
+
+def _why_dead(intake: Intake, contact: str | None) -> tuple[str, Phrase]:
+    if intake.archived_at:
+        return "intake_archived", phrase(
+            "This request is closed. If you still have something to send, write to {contact}.",
+            contact=contact,
+        )
+    return "link_replaced", phrase(
+        "This link no longer works. Please use the one in the latest email, or write to {contact}.",
+        contact=contact,
+    )

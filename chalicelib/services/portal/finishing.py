@@ -1,0 +1,69 @@
+"""The Finish button: send what is only saved, and stop waiting for optional items."""
+
+from collections.abc import Iterator
+
+from chalicelib.domain.dossier import Change
+from chalicelib.domain.errors import Fault, Invalid
+from chalicelib.domain.intake import Item
+from chalicelib.domain.phrases import phrase
+from chalicelib.schema.portal_replies import Finished
+from chalicelib.services.access import Call
+from chalicelib.services.portal.answering import take
+from chalicelib.services.portal.entrance import client_visit
+from chalicelib.services.portal.views import portal_item
+from chalicelib.services.views import progress
+from chalicelib.store.snapshots import EVERYTHING
+
+# Each draft that is sent writes up to three rows, and a commit takes a hundred.
+DRAFTS_AT_ONCE = 25
+NEEDED = phrase("This is still needed.")
+
+
+def finish(call: Call) -> Finished:
+    """Send every valid draft, and complete the intake if nothing required is missing."""
+    with client_visit(call, EVERYTHING) as here:
+        faults = None
+        while faults is None:
+            change, faults = here.change(lambda change: (change, _step(change, call.language)))
+        if faults:
+            raise Invalid(*faults, code="items_missing")
+    return {
+        "status": change.intake.status,
+        "progress": progress(change.intake.progress),
+        "items": [portal_item(change, item) for item in change.intake.client_items],
+    }
+
+
+def _step(change: Change, language: str | None) -> list[Fault] | None:
+    """What stands in the way of finishing, or None if more drafts wait for another commit."""
+    intake = change.intake
+    intake.active_at = intake.client_last_seen = change.now
+    faults: list[Fault] = []
+    for item in intake.client_items:
+        if len(change.events) >= DRAFTS_AT_ONCE:
+            return None
+        faults += _send_saved(change, item, language)
+    if not faults:
+        intake.finished = True
+    return faults
+
+
+def _send_saved(change: Change, item: Item, language: str | None) -> Iterator[Fault]:
+    draft = change.drafts.get(item.key)
+    try:
+        if item.unsent_files or not _is_blank(draft):
+            take(change, item, draft, language)
+    except Invalid as refusal:
+        for path, message in refusal.faults:
+            yield Fault(item.key + path.removeprefix("value"), message)
+    else:
+        if item.is_missing:
+            yield Fault(item.key, NEEDED)
+
+
+def _is_blank(draft: object) -> bool:
+    if isinstance(draft, dict):
+        return all(map(_is_blank, draft.values()))
+    if isinstance(draft, list):
+        return all(map(_is_blank, draft))
+    return draft is None or (isinstance(draft, str) and not draft.strip())

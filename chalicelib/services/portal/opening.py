@@ -1,0 +1,38 @@
+"""Loading the portal."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from chalicelib.domain.dossier import Change
+from chalicelib.domain.errors import Unavailable
+from chalicelib.domain.intake import Intake
+from chalicelib.schema.portal_replies import Portal
+from chalicelib.services.access import Call
+from chalicelib.services.portal.entrance import client_visit
+from chalicelib.services.portal.views import portal_view
+from chalicelib.store.snapshots import EVERYTHING
+
+# Loads closer together than this are one visit, and write nothing.
+ONE_VISIT = timedelta(hours=1)
+
+
+def open_portal(call: Call) -> Portal:
+    """Read the client's view of an intake."""
+    with client_visit(call, EVERYTHING) as here:
+        dossier = here.read()
+        if _is_new_visit(dossier.intake, call.runtime.now()):
+            with suppress(Unavailable):  # The client can work without it.
+                here.apply(_note_visit)
+        return portal_view(dossier, call.language)
+
+
+def _is_new_visit(intake: Intake, now: datetime) -> bool:
+    return not intake.client_last_seen or now - intake.client_last_seen >= ONE_VISIT
+
+
+def _note_visit(change: Change) -> None:
+    intake = change.intake
+    if _is_new_visit(intake, change.now):
+        intake.client_last_seen = change.now
+        viewer = intake.client.email if change.actor.type == "link" else change.actor.name
+        change.record("client.viewed", client_email=viewer)

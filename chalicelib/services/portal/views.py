@@ -1,0 +1,97 @@
+"""How an intake looks to its client."""
+
+from chalicelib.domain.definition import FILE_TYPES, StoredFile
+from chalicelib.domain.dossier import Dossier, Thread
+from chalicelib.domain.intake import Item
+from chalicelib.locales import LANGUAGES
+from chalicelib.locales.portal import strings
+from chalicelib.schema.portal_replies import Portal, PortalFile, PortalItem, PortalUpdate, Sender
+from chalicelib.services.views import plain, progress
+
+
+def portal_view(dossier: Dossier, language: str | None) -> Portal:
+    intake = dossier.intake
+    language = language or intake.client.language
+    return {
+        "project_name": intake.project_name,
+        "client_name": intake.client.name,
+        "client_brief": intake.client_brief,
+        "due_date": intake.due_date,
+        "status": intake.status,
+        "progress": progress(intake.progress),
+        "sender": _sender(dossier),
+        "language": language,
+        "languages": LANGUAGES,
+        "strings": strings(language),
+        "items": [portal_item(dossier, item) for item in intake.client_items],
+    }
+
+
+def portal_update(dossier: Dossier, item_key: str) -> PortalUpdate:
+    intake = dossier.intake
+    return {
+        "item": portal_item(dossier, intake.item(item_key)),
+        "status": intake.status,
+        "progress": progress(intake.progress),
+    }
+
+
+def portal_item(dossier: Dossier, item: Item) -> PortalItem:
+    definition = dossier.definitions[item.key]
+    view: PortalItem = {
+        "key": item.key,
+        "type": item.type,
+        "label": item.label,
+        "help": definition.help,
+        "required": item.required,
+        "status": item.status,
+        "waived": item.waived,
+        "constraints": plain(definition.constraints),
+        "submitted_at": item.submitted_at,
+    }
+    if definition.options:
+        view["options"] = plain(definition.options)
+    if definition.schema is not None:
+        view["schema"] = definition.schema
+    if item.draft_bytes and item.key in dossier.drafts:
+        view["draft"] = dossier.drafts[item.key]
+    _add_thread(view, item, dossier.threads.get(item.key) or Thread())
+    return view
+
+
+def _add_thread(view: PortalItem, item: Item, thread: Thread) -> None:
+    if item.type in FILE_TYPES:
+        view["files"] = [_file(file) for file in thread.files]
+        view["unsent_files"] = item.unsent_files
+    elif thread.answer and item.type != "secret":
+        view["value"] = thread.answer.value
+    if thread.note:
+        view["revision_note"] = thread.note.text
+    if thread.message:
+        view["message"] = {
+            "text": thread.message.text,
+            "unavailable": item.message == "unavailable",
+        }
+
+
+def _file(file: StoredFile) -> PortalFile:
+    view: PortalFile = {
+        "id": file.id,
+        "filename": file.filename,
+        "size": file.size,
+        "content_type": file.content_type,
+    }
+    if file.width and file.height:
+        view |= {"width": file.width, "height": file.height}
+    return view
+
+
+def _sender(dossier: Dossier) -> Sender:
+    branding = dossier.branding
+    return {
+        "name": branding.sender_name or "",
+        "email": branding.reply_to or "",
+        "logo_url": branding.logo_url,
+        "accent_color": branding.accent_color,
+        "privacy_url": dossier.account.privacy_url,
+    }

@@ -1,0 +1,137 @@
+"""How the parts of an intake are told to agents and people."""
+
+from typing import Any
+
+import msgspec
+
+from chalicelib.domain.dossier import Dossier, Note
+from chalicelib.domain.intake import Intake, Item, Recipient
+from chalicelib.schema.replies import (
+    IntakeView,
+    ItemFlags,
+    ItemView,
+    NoteView,
+    Progress,
+    RecipientView,
+    Standing,
+)
+from chalicelib.services.access import Caller
+
+
+def plain(value: object) -> Any:
+    return msgspec.to_builtins(value)
+
+
+def progress(counts: tuple[int, int]) -> Progress:
+    return {"submitted": counts[0], "total": counts[1]}
+
+
+def note(written: Note) -> NoteView:
+    return {
+        "text": written.text,
+        "written_at": written.written_at,
+        "written_by": plain(written.written_by),
+    }
+
+
+def standing(intake: Intake) -> Standing:
+    chase = intake.chase
+    view: Standing = {
+        "intake_id": intake.id,
+        "status": intake.status,
+        "stalled": intake.stalled,
+        "progress": progress(intake.progress),
+        "chases": [
+            {
+                "channel": "email",
+                "status": c.status,
+                "attempt_no": c.attempt_no,
+                "sent_at": c.sent_at,
+            }
+            for c in chase.recent
+        ],
+        "next_reminder_at": chase.next_at,
+        "client_last_seen": intake.client_last_seen,
+        "due_date": intake.due_date,
+    }
+    if chase.stall_reason:
+        view["stall_reason"] = chase.stall_reason
+    if chase.why_none:
+        view["no_reminder_reason"] = chase.why_none
+    return view
+
+
+def flags(dossier: Dossier, item: Item) -> ItemFlags:
+    view: ItemFlags = {}
+    if item.assignee == "owner":
+        view["assignee"] = item.assignee
+    if item.waived:
+        view["waived"] = True
+    if item.note_held:
+        view["note_held"] = True
+    if item.decided_by:
+        view["decided_by"] = item.decided_by
+    if secret := item.secret:
+        view["secret_state"] = secret.state
+        if secret.revealed_at:
+            view |= {"revealed_at": secret.revealed_at, "revealed_by": plain(secret.revealed_by)}
+    if item.message and (thread := dossier.threads.get(item.key)) and thread.message:
+        view["message"] = {**note(thread.message), "unavailable": item.message == "unavailable"}
+    return view
+
+
+def item_view(dossier: Dossier, item: Item) -> ItemView:
+    definition = dossier.definitions[item.key]
+    return {
+        **flags(dossier, item),
+        "key": item.key,
+        "type": item.type,
+        "label": item.label,
+        "help": definition.help,
+        "required": item.required,
+        "assignee": item.assignee,
+        "options": plain(definition.options),
+        "pattern": definition.pattern,
+        "schema": definition.schema,
+        "proposed": plain(definition.proposed),
+        "constraints": plain(definition.constraints),
+        "status": item.status,
+        "revision": item.revision,
+        "submitted_at": item.submitted_at,
+        "approve_at": item.approve_at,
+    }
+
+
+def recipient_view(recipient: Recipient) -> RecipientView:
+    return {
+        "email": recipient.email,
+        "name": recipient.name,
+        "bounced_at": recipient.bounced_at,
+        "opted_out_at": recipient.opted_out_at,
+    }
+
+
+def intake_view(caller: Caller, intake: Intake) -> IntakeView:
+    cadence = intake.cadence
+    return {
+        **standing(intake),
+        "project_name": intake.project_name,
+        "client": plain(intake.client),
+        "recipients": [recipient_view(recipient) for recipient in intake.recipients],
+        "portal_url": caller.portal_url(intake.id, intake.link.id),
+        "created_at": intake.created_at,
+        "sent_at": intake.sent_at,
+        "completed_at": intake.completed_at,
+        "erased_at": intake.erased_at,
+        "folder_id": intake.folder_id,
+        "client_brief": intake.client_brief,
+        "owner_note": intake.owner_note,
+        "chase_schedule": cadence.schedule,
+        "chase_interval": cadence.interval,
+        "chase_interval_unit": cadence.interval_unit,
+        "chase_at_time": cadence.at_time.strftime("%H:%M") if cadence.at_time else None,
+        "respect_quiet_hours": cadence.respect_quiet_hours,
+        "max_reminders": cadence.max_reminders or "unlimited",
+        "auto_approve_hours": intake.auto_approve_hours,
+        "retention": plain(intake.retention),
+    }

@@ -1,0 +1,158 @@
+"""One actor at one intake: load, decide, commit. Every change to an intake goes through here."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from chalicelib.adapters.ports import Key, Put, Row, Stale, Write
+from chalicelib.domain import lifecycle
+from chalicelib.domain.account import Account
+from chalicelib.domain.dossier import Change, Dossier
+from chalicelib.domain.errors import Unavailable
+from chalicelib.domain.intake import Intake
+from chalicelib.domain.permissions import CLOCK, Action, Actor, Grant
+from chalicelib.runtime import Runtime
+from chalicelib.services import jobs
+from chalicelib.services.access import Call, Caller, enter
+from chalicelib.services.retries import attempts, retrying
+from chalicelib.store import accounts, codec, commits, snapshots
+from chalicelib.store.address import Address
+from chalicelib.store.snapshots import ONLY_HEAD, Parts, Snapshot
+
+T = TypeVar("T")
+
+OUTAGES_BORNE = 2
+
+
+@dataclass
+class Visit:
+    runtime: Runtime
+    account: Account
+    address: Address
+    parts: Parts
+    admit: Callable[[Intake], Actor]
+    """Names the actor, or refuses. It is asked again whenever the intake is read again."""
+    grants: tuple[Grant, ...] = ()
+    fetched: Mapping[Key, Row] | None = None
+    """Rows that came with the credential, good for the first read."""
+    _snapshot: Snapshot | None = field(default=None, init=False)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        self._snapshot = self._snapshot or retrying(self._load)
+        return self._snapshot
+
+    def read(self) -> Dossier:
+        self.admit(self.snapshot.head.intake)
+        return self.snapshot.open(self.account)
+
+    def forget(self, parts: Parts | None = None) -> None:
+        """Have the next use read the intake again, with other parts if given."""
+        self.parts, self._snapshot = parts or self.parts, None
+
+    def apply(self, decide: Callable[[Change], object]) -> Change:
+        """Commit what `decide` does, and return the intake as it then is."""
+
+        def decide_and_keep(change: Change) -> Change:
+            decide(change)
+            return change
+
+        return self.change(decide_and_keep)
+
+    def change(
+        self,
+        decide: Callable[[Change], T],
+        also: Callable[[Change], Sequence[Write]] = lambda change: (),
+    ) -> T:
+        """Commit what `decide` does, with the writes of `also`, and return its result.
+
+        `decide` runs again after a lost race, so it must leave no trace outside the change.
+        A commit whose outcome is unknown is looked for in the head before anything is repeated:
+        otherwise a secret could be spent and shown to nobody.
+        """
+        tried: dict[str, tuple[T, list[Write]]] = {}
+        outages = 0
+        pauses = attempts()
+        while True:
+            next(pauses)
+            try:
+                result, writes = self._landed(tried) or self._attempt(decide, also, tried)
+            except Stale:
+                continue
+            except Unavailable:
+                outages += 1
+                if not tried or outages > OUTAGES_BORNE:
+                    raise
+            else:
+                jobs.nudge(self.runtime, writes)
+                return result
+
+    def _landed(self, tried: dict[str, tuple[T, list[Write]]]) -> tuple[T, list[Write]] | None:
+        versions = [self.snapshot.head_row.version, *self.snapshot.head.commits]
+        return next((tried[version] for version in tried if version in versions), None)
+
+    def _attempt(
+        self,
+        decide: Callable[[Change], T],
+        also: Callable[[Change], Sequence[Write]],
+        tried: dict[str, tuple[T, list[Write]]],
+    ) -> tuple[T, list[Write]]:
+        before, self._snapshot = self.snapshot, None
+        actor = self.admit(before.head.intake)
+        dossier = before.open(self.account)
+        change = Change(**vars(dossier), actor=actor, now=self.runtime.now(), grants=self.grants)
+        result = decide(change)
+        lifecycle.settle(change)
+        writes = [*commits.writes(change, before), *also(change)]
+        if writes:
+            if isinstance(writes[0], Put):
+                tried[writes[0].row.version] = result, writes
+            self.runtime.rows.commit(writes)
+        return result, writes
+
+    def _load(self) -> Snapshot:
+        fetched, self.fetched = self.fetched, None
+        return snapshots.read(self.runtime.rows, self.address, self.parts, fetched)
+
+
+def visit(
+    call: Call,
+    intake_id: str,
+    action: Action,
+    parts: Parts = ONLY_HEAD,
+    also: Callable[[Address], Sequence[Key]] = lambda address: (),
+) -> tuple[Caller, Visit]:
+    """Authorise a key or a person, reading the intake in the same call."""
+
+    def keys(account_id: str) -> list[Key]:
+        address = Address(account_id, intake_id)
+        return [*snapshots.keys(address, parts), *also(address)]
+
+    def admit(intake: Intake) -> Actor:
+        if action in (Action.CHANGE, Action.DECIDE):
+            lifecycle.require_live(intake)
+        return caller.actor
+
+    caller = enter(call, action, keys)
+    address = Address(caller.account.id, intake_id)
+    return caller, Visit(
+        call.runtime, caller.account, address, parts, admit, caller.grants, caller.fetched
+    )
+
+
+def visit_as(
+    admit: Callable[[Intake], Actor], runtime: Runtime, address: Address, parts: Parts
+) -> Visit | None:
+    """For those who come with no account credential. None if there is no such account."""
+    account_key = accounts.account_key(address.account_id)
+    fetched = runtime.rows.get([account_key, *snapshots.keys(address, parts)])
+    if account_key not in fetched:
+        return None
+    account = codec.decode(fetched[account_key], Account)
+    return Visit(runtime, account, address, parts, admit, fetched=fetched)
+
+
+def visit_as_clock(runtime: Runtime, address: Address, parts: Parts = ONLY_HEAD) -> Visit:
+    found = visit_as(lambda intake: CLOCK, runtime, address, parts)
+    assert found, "Accounts are never deleted."
+    return found

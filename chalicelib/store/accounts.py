@@ -1,0 +1,34 @@
+"""Where an account's own rows live."""
+
+from chalicelib.adapters.ports import Key
+
+# Lists every account, for the operator's commands.
+DIRECTORY = "accounts"
+
+
+def partition(account_id: str) -> str:
+    return f"account#{account_id}"
+
+
+def account_key(account_id: str) -> Key:
+    return Key(partition(account_id), "account")
+
+
+def api_key_key(account_id: str, key_id: str) -> Key:
+    return Key(partition(account_id), f"key#{key_id}")
+
+
+def person_key(account_id: str, person_id: str) -> Key:
+    return Key(partition(account_id), f"person#{person_id}")
+
+
+def session_key(account_id: str, person_id: str, session_id: str) -> Key:
+    return Key(partition(account_id), f"session#{person_id}#{session_id}")
+
+
+def folders_key(account_id: str) -> Key:
+    return Key(partition(account_id), "folders")
+
+
+def idempotency_key(account_id: str, digest: str) -> Key:
+    return Key(f"idempotency#{account_id}#{digest}", "record")

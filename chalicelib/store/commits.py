@@ -1,0 +1,137 @@
+"""Turning a change into the writes of one commit."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from chalicelib.adapters.ports import Delete, Expect, Key, Put, Write
+from chalicelib.domain.dossier import Change, Errand, Thread
+from chalicelib.domain.ids import new_ordered_id
+from chalicelib.domain.intake import Intake
+from chalicelib.domain.timers import TIMERS
+from chalicelib.store import codec, indexes
+from chalicelib.store.address import (
+    DEFINITIONS,
+    DRAFT,
+    HEAD,
+    THREAD,
+    TOMBSTONE,
+    Address,
+    log_sort,
+    past_sort,
+)
+from chalicelib.store.jobs import Job, job_key, put_job
+from chalicelib.store.snapshots import Head, Snapshot
+
+REMEMBERED_COMMITS = 24
+
+
+def writes(change: Change, before: Snapshot | None) -> list[Write]:
+    """The head comes first, and its version guards all the rest. Empty if nothing changed."""
+    address = Address(change.account.id, change.intake.id)
+    earlier = before.head.intake if before else None
+    parts = dict(before.head.parts) if before else {}
+    rest = [
+        *_part_writes(address, change, before, parts),
+        *_appended(address, change),
+        *_derived_writes(address, earlier, change.intake),
+    ]
+    if not rest and change.intake == earlier:
+        return []
+    commits = [*before.head.commits, before.head_row.version] if before else []
+    expect = before.head_row.version if before else Expect.ABSENT
+    head = Head(change.intake, parts, commits[-REMEMBERED_COMMITS:])
+    return [codec.put(address.key(HEAD), head, expect), *rest]
+
+
+def deletion(before: Snapshot, now: datetime) -> list[Write]:
+    """The intake and its secrets go at once. A job clears the other rows and the files."""
+    address, intake = before.address, before.head.intake
+    return [
+        Delete(before.head_row.key, before.head_row.version),
+        Delete(address.key(DEFINITIONS)),
+        codec.put(address.key(TOMBSTONE), {"language": intake.client.language}),
+        _errand(address, Errand("purge", {}, now)),
+        *(Delete(address.box_key(item.key)) for item in intake.items if item.is_sealed),
+        *_derived_writes(address, intake, None),
+    ]
+
+
+def _part_writes(
+    address: Address, change: Change, before: Snapshot | None, parts: dict[str, str]
+) -> Iterator[Write]:
+    """Also brings `parts` up to date."""
+    loaded = before.parts if before else {}
+    for sort in [sort for sort in parts if not _is_needed(sort, change)]:
+        del parts[sort]
+        if not change.intake.erased_at:  # Too many for one commit: the purge takes them.
+            yield Delete(address.key(sort))
+    for sort, value in _part_values(change):
+        if sort in parts and sort not in loaded and not sort.startswith(DRAFT):
+            raise AssertionError(f"{sort} was used without being read")
+        put = codec.put(address.key(sort), value)
+        if _is_needed(sort, change) and (sort not in loaded or loaded[sort].body != put.row.body):
+            parts[sort] = put.row.version
+            yield put
+
+
+def _part_values(change: Change) -> Iterator[tuple[str, object]]:
+    if change.definitions:
+        yield DEFINITIONS, change.definitions
+    yield from ((THREAD + key, thread) for key, thread in change.threads.items())
+    yield from ((DRAFT + key, draft) for key, draft in change.drafts.items())
+
+
+def _is_needed(sort: str, change: Change) -> bool:
+    if sort == DEFINITIONS:
+        return True
+    key = sort.partition("#")[2]
+    item = next((item for item in change.intake.items if item.key == key), None)
+    if not item or change.intake.erased_at:
+        return False
+    return item.draft_bytes > 0 if sort.startswith(DRAFT) else change.threads.get(key) != Thread()
+
+
+def _appended(address: Address, change: Change) -> Iterator[Write]:
+    if change.events:
+        yield codec.put(address.key(log_sort(change.events[-1].seq)), change.events)
+    for past in change.past_answers:
+        yield codec.put(address.key(past_sort(past.item_key, past.revision)), past)
+    for item_key, box in change.boxes.items():
+        key = address.box_key(item_key)
+        yield Delete(key) if box is None else codec.put(key, box)
+    # A transaction may touch a row only once, so the last errand of a name wins here too.
+    jobs = (_errand(address, errand) for errand in [*change.errands, *_announcement(change)])
+    yield from {put.row.key: put for put in jobs}.values()
+
+
+def _announcement(change: Change) -> list[Errand]:
+    """One job fans all the commit's events out to the webhooks."""
+    endpoints = change.account.endpoints
+    wanted = [e for e in change.events if any(endpoint.wants(e.event) for endpoint in endpoints)]
+    payload = {"project_name": change.intake.project_name, "events": wanted}
+    return [Errand("announce", payload, change.now)] if wanted else []
+
+
+def _errand(address: Address, errand: Errand) -> Put:
+    job = Job(errand.kind, address.account_id, errand.due_at, address.intake_id, errand.payload)
+    return put_job(job_key(address.partition, errand.name or new_ordered_id("job")), job)
+
+
+def _derived_writes(address: Address, old: Intake | None, new: Intake | None) -> Iterator[Write]:
+    """Index entries and timers follow from the head, and are written only when they differ."""
+    before, after = _derived(address, old), _derived(address, new)
+    yield from (Delete(key) for key in before.keys() - after.keys())
+    for key, value in after.items():
+        if value != before.get(key):
+            yield put_job(key, value) if isinstance(value, Job) else codec.put(key, value)
+
+
+def _derived(address: Address, intake: Intake | None) -> dict[Key, object]:
+    if intake is None:
+        return {}
+    rows = indexes.entries(address.account_id, intake)
+    for kind, due in TIMERS.items():
+        if due_at := due(intake):
+            job = Job(kind, address.account_id, due_at, address.intake_id)
+            rows[job_key(address.partition, kind)] = job
+    return rows

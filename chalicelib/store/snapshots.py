@@ -1,0 +1,110 @@
+"""Reading an intake's rows, and proving that they belong together."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from chalicelib.adapters.ports import Key, Row, Rows, Stale
+from chalicelib.domain.account import Account
+from chalicelib.domain.definition import Definition
+from chalicelib.domain.dossier import Dossier, Thread
+from chalicelib.domain.errors import Gone, NotFound
+from chalicelib.domain.intake import Intake
+from chalicelib.store import codec
+from chalicelib.store.address import DEFINITIONS, DRAFT, HEAD, THREAD, TOMBSTONE, Address
+
+
+class Head(Struct):
+    intake: Intake
+    parts: dict[str, str]
+    """The version of each definitions, thread and draft row that goes with this head."""
+    commits: list[str]
+    """The latest versions, by which a commit whose reply was lost finds that it went through."""
+
+
+class Parts(NamedTuple):
+    """What to read beside the head."""
+
+    definitions: bool = False
+    threads: tuple[str, ...] = ()
+    all_threads: bool = False
+    drafts: bool = False
+
+    def hold(self, sort: str) -> bool:
+        if sort == DEFINITIONS:
+            return self.definitions
+        if sort.startswith(DRAFT):
+            return self.drafts
+        return self.all_threads or sort.removeprefix(THREAD) in self.threads
+
+
+ONLY_HEAD = Parts()
+WITH_DEFINITIONS = Parts(definitions=True)
+WITH_ANSWERS = Parts(definitions=True, all_threads=True)
+EVERYTHING = Parts(definitions=True, all_threads=True, drafts=True)
+
+
+def with_item(key: str) -> Parts:
+    return Parts(definitions=True, threads=(key,))
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """An intake as it was stored at one version."""
+
+    address: Address
+    head: Head
+    head_row: Row
+    parts: Mapping[str, Row]
+
+    def open(self, account: Account) -> Dossier:
+        """A fresh copy, free to be changed."""
+        dossier = Dossier(account, codec.decode(self.head_row, Head).intake)
+        for sort, row in self.parts.items():
+            if sort == DEFINITIONS:
+                dossier.definitions = codec.decode(row, dict[str, Definition])
+            elif sort.startswith(THREAD):
+                dossier.threads[sort.removeprefix(THREAD)] = codec.decode(row, Thread)
+            else:
+                dossier.drafts[sort.removeprefix(DRAFT)] = codec.decode(row, Any)
+        return dossier
+
+
+def keys(address: Address, parts: Parts) -> list[Key]:
+    """The rows to fetch along with a credential. Empty where it takes a query instead."""
+    if parts.all_threads:
+        return []
+    definitions = [DEFINITIONS] if parts.definitions else []
+    return [address.key(s) for s in (HEAD, *definitions, *(THREAD + k for k in parts.threads))]
+
+
+def read(
+    rows: Rows, address: Address, parts: Parts, fetched: Mapping[Key, Row] | None = None
+) -> Snapshot:
+    """Raises `Stale` if a commit fell between the reads of two rows."""
+    found = {row.key.sort: row for row in _fetch(rows, address, parts, fetched)}
+    if HEAD not in found:
+        raise _absence(rows, address)
+    head = codec.decode(found[HEAD], Head)
+    wanted = {sort: version for sort, version in head.parts.items() if parts.hold(sort)}
+    if any(sort not in found or found[sort].version != wanted[sort] for sort in wanted):
+        raise Stale
+    return Snapshot(address, head, found[HEAD], {sort: found[sort] for sort in wanted})
+
+
+def _fetch(
+    rows: Rows, address: Address, parts: Parts, fetched: Mapping[Key, Row] | None
+) -> Iterable[Row]:
+    if parts.all_threads:
+        return rows.query(address.partition, DRAFT if parts.drafts else HEAD, THREAD + codec.END)
+    wanted = keys(address, parts)
+    fetched = rows.get(wanted) if fetched is None else fetched
+    return [fetched[key] for key in wanted if key in fetched]
+
+
+def _absence(rows: Rows, address: Address) -> Gone | NotFound:
+    for tombstone in rows.get([address.key(TOMBSTONE)]).values():
+        return Gone("This intake was deleted.", "intake_deleted", **codec.decode(tombstone, dict))
+    return NotFound("There is no such intake in this account.", "intake_not_found")

@@ -1,0 +1,1 @@
+"""The entrances for scheduled, queued and mail events."""
