@@ -43,7 +43,9 @@ CADENCE_NAMES = {
 
 
 class WorkingHours(Request):
-    days: Annotated[list[Weekday], Field(min_length=1, max_length=7)] = Field([1, 2, 3, 4, 5])
+    days: Annotated[list[Weekday], Field(min_length=1, max_length=7)] = Field(
+        default=[1, 2, 3, 4, 5]
+    )
     start: Clock = time(9)
     end: Clock = time(17)
 
@@ -60,7 +62,9 @@ class NewRecipient(Request):
 class ClientDetails(Request):
     language: Language | None = None
     timezone: Timezone | None = None
-    country: Country | None = Field(None, description="For public holidays. Follows the zone.")
+    country: Country | None = Field(
+        default=None, description="For public holidays. Follows the zone."
+    )
     working_hours: WorkingHours | None = None
     phone: Phone | None = None
     also_notify: Annotated[list[NewRecipient], Field(max_length=limits.RECIPIENTS - 1)] | None = (
@@ -115,7 +119,7 @@ class Settings(Request):
 
     due_date: Day | None = None
     client_brief: LongText | None = None
-    owner_note: LongText | None = Field(None, description="Never shown to the client.")
+    owner_note: LongText | None = Field(default=None, description="Never shown to the client.")
     folder_id: Id | None = None
     chase_schedule: Schedule | None = None
     chase_interval: Annotated[int, Field(ge=1, le=90 * 24 * 60)] | None = None
@@ -143,8 +147,8 @@ class Settings(Request):
 class NewIntake(Settings):
     project_name: Name
     client: NewClient
-    items: Items = Field([])
-    send: bool = Field(True, description="False makes a draft.")
+    items: Items = Field(default=[])
+    send: bool = Field(default=True, description="False makes a draft.")
     branding: Branding = Field(default_factory=Branding)
     email_copy: EmailCopy = Field(default_factory=EmailCopy)
     retention: Retention | None = None

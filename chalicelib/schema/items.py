@@ -55,9 +55,9 @@ class NewItem(Request):
     help: ShortText = ""
     required: bool = True
     assignee: Assignee = "client"
-    options: Options = Field([])
+    options: Options = Field(default=[])
     pattern: Pattern | None = None
-    json_schema: dict[str, Any] | None = Field(None, alias="schema")
+    json_schema: dict[str, Any] | None = Field(default=None, alias="schema")
     proposed: Proposal | None = None
     constraints: Constraints = Field(default_factory=Constraints)
 
@@ -108,7 +108,7 @@ class ItemChanges(Request):
     required: bool | None = None
     options: Options | None = None
     pattern: Pattern | None = None
-    json_schema: dict[str, Any] | None = Field(None, alias="schema")
+    json_schema: dict[str, Any] | None = Field(default=None, alias="schema")
     proposed: Proposal | None = None
     constraints: Constraints | None = None
     discard_submitted_value: bool = False
@@ -134,13 +134,13 @@ class Revision(Request):
 
 
 class HeldNote(Request):
-    note: NoteText | None = Field(None, description="Replaces the agent's wording.")
+    note: NoteText | None = Field(default=None, description="Replaces the agent's wording.")
     revision: int | None = None
 
 
 class OwnersAnswer(Request):
     value: Any
-    revision: int | None = Field(None, description="The item's revision when you saw it.")
+    revision: int | None = Field(default=None, description="The item's revision when you saw it.")
 
 
 class Waiver(Request):

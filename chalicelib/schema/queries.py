@@ -12,22 +12,24 @@ from chalicelib.schema.fields import Email, Id, Name, PageSize, Position, ShortT
 class ListQuery(Request):
     status: Literal[IntakeStatus, "stalled"] | None = None
     client_email: Email | None = None
-    folder_id: Id | None = Field(None, description='"none" finds unfiled intakes.')
-    q: ShortText = Field("", description="Part of the project's name, client's name or address.")
+    folder_id: Id | None = Field(default=None, description='"none" finds unfiled intakes.')
+    q: ShortText = Field(
+        default="", description="Part of the project's name, client's name or address."
+    )
     limit: PageSize = 20
     offset: Position = 0
 
 
 class ResultsQuery(Request):
-    only_new: bool = Field(False, description="Only what changed since this key last read.")
-    include_pending: bool = Field(False, description="Unanswered items too, as null.")
+    only_new: bool = Field(default=False, description="Only what changed since this key last read.")
+    include_pending: bool = Field(default=False, description="Unanswered items too, as null.")
     reveal_secrets: bool | None = Field(
         None, description="Spends sealed secrets. Default: true for secrets:read, false for admin."
     )
 
 
 class EventsQuery(Request):
-    after: Position = Field(0, description="The last `seq` you have.")
+    after: Position = Field(default=0, description="The last `seq` you have.")
     wait: Annotated[float, Field(ge=0, allow_inf_nan=False)] = Field(
         0, description="Seconds to wait for a new event, at most 20."
     )
