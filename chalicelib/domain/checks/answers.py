@@ -7,7 +7,6 @@ from typing import Any
 from chalicelib.domain import limits
 from chalicelib.domain.checks import patterns, wording
 from chalicelib.domain.checks.colors import color
-from chalicelib.domain.checks.structured import check_structured
 from chalicelib.domain.checks.text import (
     EMPTY,
     TOO_LONG,
@@ -29,6 +28,8 @@ def check_answer(definition: Definition, value: object, language: str) -> Any:
     try:
         _check_storable(value)
         if definition.type == "structured":
+            from chalicelib.domain.checks.structured import check_structured
+
             return check_structured(definition.schema, value, language)
         return _CHECKS.get(definition.type, _upload)(definition, value)
     except Unfit as unfit:

@@ -7,7 +7,7 @@ from chalicelib.domain.checks.text import visible
 
 _NAME_BYTES = 240  # disks allow 255, and a repeated name gets a number
 _EXTENSION = re.compile(r"(?<=.)(?:\.tar)?\.[A-Za-z0-9]{1,12}$")
-_NOT_IN_A_NAME = re.compile("[\t\n\u061c\u200e\u200f\ud800-\udfff]")
+_NOT_IN_A_NAME = re.compile("[\x00-\x1f\x85\u2028\u2029\u061c\u200e\u200f\ud800-\udfff]")
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]')
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|$)", re.I)
 

@@ -46,8 +46,9 @@ def measure(name: str, filename: str, content: BinaryIO, size: int, thorough: bo
         raise Unfit(reason) from None
     except OverRation:
         return Measures()
-    except _BAD_BYTES:
-        if name == "tiff":  # raw photos and scans are often sound TIFFs that Pillow cannot read
+    except _BAD_BYTES as error:
+        # Raw photos and scans are often sound TIFFs that Pillow cannot read.
+        if name == "tiff" and not isinstance(error, EOFError):
             return Measures()
         raise Unfit(damaged(filename)) from None
 
@@ -67,7 +68,7 @@ def _measure(name: str, content: BinaryIO, size: int, pixels: int) -> Measures:
 
 
 def _measure_heic(content: BinaryIO, size: int, pixels: int) -> Measures:
-    import pi_heif
+    import pi_heif  # type: ignore[import-untyped]
 
     if boxes_overrun(content, size):
         raise EOFError

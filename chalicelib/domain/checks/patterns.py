@@ -15,14 +15,17 @@ if TYPE_CHECKING:
 
 _TOKEN = re.compile(
     r"\{\s*(?P<least>\d+)\s*(?:,\s*(?P<most>\d*)\s*)?\}"
-    r"|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]|\\[pPxu]\{[^}]*\}|\\.|.",
+    r"|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]|\\[pPxu]\{[^}]*\}|\\[pP].|\\.|.",
     re.DOTALL,
 )
 _ANCHORED = re.compile(r"^(?:\(\?[a-z]+\))?\^|(?<!\\)\$$")
 # Comments and nested classes would hide repeats from `size`. JavaScript has neither.
 _VERBOSE = re.compile(r"\(\?[a-zA-Z-]*x")
 _NESTED_CLASS = re.compile(r"\[(?:\\.|\[:\w+:\]|[^\[\\])*\[(?!:\w+:\])", re.DOTALL)
+_IGNORES_CASE = re.compile(r"\(\?[a-zA-Z]*i")
+_WIDE_RANGE = re.compile(r"\\[pPSWDxuU]|[^\0-\u2fff]")
 _UNICODE_CLASS_SIZE = 40
+_CASE_FOLDING_SIZE = 400
 
 
 def engine() -> "RegexOptions":
@@ -49,7 +52,9 @@ def steps(pattern: str, text: str) -> int:
 
 def size(pattern: str) -> int:
     """In proportion to the time and memory that compiling takes."""
-    return _written_out(pattern[: limits.PATTERN_CHARS], _UNICODE_CLASS_SIZE)
+    pattern = pattern[: limits.PATTERN_CHARS]
+    folded = len(_WIDE_RANGE.findall(pattern)) if _IGNORES_CASE.search(pattern) else 0
+    return _written_out(pattern, _UNICODE_CLASS_SIZE) + folded * _CASE_FOLDING_SIZE
 
 
 def flaw(pattern: str) -> str | None:
@@ -94,7 +99,8 @@ def _hides_repeats(pattern: str) -> bool:
 
 def _compiles(pattern: str) -> bool:
     try:
-        _compiled(pattern)
+        _compiled(pattern)  # alone too, for "a)(b" would pass once wrapped
+        _compiled(anchored(pattern))
     except ValueError:
         return False
     return True

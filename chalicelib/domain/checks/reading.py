@@ -3,6 +3,8 @@
 import io
 from typing import BinaryIO, cast
 
+from chalicelib.domain.errors import Unavailable
+
 _LEAST_CHARGE = 256
 _JUMP = 2**18
 
@@ -29,13 +31,16 @@ class Rationed(io.RawIOBase):
         if self._left < 0:
             raise OverRation
         self._last = at + size
-        return self._content.read(size)
+        try:
+            return self._content.read(size)
+        except OSError as error:  # else a parser's caller would blame the file
+            raise Unavailable("Storage could not be read. Try again.") from error
 
     def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
         target = offset + (0, self.tell(), self._size)[whence]
         if target < 0:
             raise OSError("seek before the start of the file")
-        return self._content.seek(target)
+        return self._content.seek(min(target, self._size))
 
     def tell(self) -> int:
         return self._content.tell()

@@ -1,7 +1,7 @@
 """A bound on the work of validating one answer, taken before the validator runs.
 
-The validator cannot be interrupted, and each error it reports holds a copy of the value and of
-the rule. A small schema and a small answer can therefore multiply into gigabytes.
+The validator cannot be interrupted, and each error it reports holds a copy of the value, its
+path and the rule. A small schema and a small answer can multiply into gigabytes.
 """
 
 from collections.abc import Iterator
@@ -11,54 +11,71 @@ import msgspec
 
 from chalicelib.domain import limits
 from chalicelib.domain.checks import patterns
-from chalicelib.domain.checks.subschemas import Schema, applying, for_entry, for_field, patterns_of
+from chalicelib.domain.checks.subschemas import (
+    Schema,
+    applying,
+    by_name,
+    for_entry,
+    for_field,
+    listed,
+    patterns_of,
+)
 
-_STEPS_A_VISIT = 1500
+_STEPS_A_LOOK = 100
+_STEPS_AN_ERROR = 1500
 _STEPS_A_BYTE = 15
-_COPIED = ("enum", "const", "not", "required", "dependentRequired", "dependencies")
+_BRANCHES = ("allOf", "anyOf", "oneOf")
+_DEPENDENTS = ("dependentRequired", "dependentSchemas", "dependencies")
+_COPIED = (
+    *("enum", "const", "not", "required", "dependentRequired", "dependencies", "format"),
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+)
 
 
 def affordable(schema: Schema, value: object) -> bool:
-    totals = accumulate(_costs(schema, [schema], value))
+    totals = accumulate(_costs(schema, [schema], value, path_size=0))
     return all(total <= limits.CHECK_STEPS for total in totals)
 
 
-def _costs(root: Schema, schemas: list[object], value: object) -> Iterator[int]:
-    yield _STEPS_A_VISIT // 10 * len(schemas)
-    size = len(msgspec.json.encode(value))
+def _costs(root: Schema, schemas: list[object], value: object, path_size: int) -> Iterator[int]:
+    error = _STEPS_AN_ERROR + _STEPS_A_BYTE * (_size(value) + path_size)
+    yield _STEPS_A_LOOK * len(schemas) + error * schemas.count(False)
     for schema in applying(root, schemas):
-        yield _cost(schema, value, size)
-        for inner_schemas, inner_value in _inside(schema, value):
-            yield from _costs(root, inner_schemas, inner_value)
+        yield error * _most_errors(schema, value) + _rule_cost(schema, value)
+        for name, inner_schemas, inner in _inside(schema, value):
+            yield from _costs(root, inner_schemas, inner, path_size + _size(name))
 
 
-def _inside(schema: Schema, value: object) -> Iterator[tuple[list[object], object]]:
+def _inside(schema: Schema, value: object) -> Iterator[tuple[str | int, list[object], object]]:
     if isinstance(value, list):
-        yield from ((for_entry(schema, index), entry) for index, entry in enumerate(value))
+        yield from ((index, for_entry(schema, index), entry) for index, entry in enumerate(value))
     elif isinstance(value, dict):
-        yield from ((for_field(schema, name), field) for name, field in value.items())
+        yield from ((name, for_field(schema, name), field) for name, field in value.items())
         if "propertyNames" in schema:
-            yield from (([schema["propertyNames"]], name) for name in value)
+            yield from ((name, [schema["propertyNames"]], name) for name in value)
 
 
-def _cost(schema: Schema, value: object, size: int) -> int:
-    rule_size = len(msgspec.json.encode([schema[each] for each in _COPIED if each in schema]))
-    copies = (_STEPS_A_VISIT + _STEPS_A_BYTE * size) * _errors(schema, value)
+def _rule_cost(schema: Schema, value: object) -> int:
+    copied = _size([schema[keyword] for keyword in _COPIED if keyword in schema])
     text = "".join(value) if isinstance(value, str | dict) else ""
     matching = sum(patterns.steps(pattern, text) for pattern in patterns_of(schema))
-    return copies + _STEPS_A_BYTE * rule_size + matching
+    looks = len(schema) + len(by_name(schema, "properties")) // 10
+    return _STEPS_A_LOOK * looks + _STEPS_A_BYTE * copied + matching
 
 
-def _errors(schema: Schema, value: object) -> int:
+def _most_errors(schema: Schema, value: object) -> int:
     """Each missing field, and each branch that is plain `false`, is an error of its own."""
-    branches = [schema.get(keyword, ()) for keyword in ("allOf", "anyOf", "oneOf")]
-    errors = 1 + sum(isinstance(branch, bool) for each in branches for branch in each)
-    if not isinstance(value, dict):
-        return errors
-    wanted = [
-        schema.get("required"),
-        *schema.get("dependentRequired", {}).values(),
-        *schema.get("dependencies", {}).values(),
+    rules = [
+        listed(schema, "required"),
+        *(branch for name in _BRANCHES for branch in listed(schema, name)),
+        *(rule for name in _DEPENDENTS for rule in by_name(schema, name).values()),
     ]
-    lists = (names for names in wanted if isinstance(names, list))
-    return errors + sum(str(name) not in value for names in lists for name in names)
+    errors = 1 + sum(isinstance(rule, bool) for rule in rules)
+    if isinstance(value, dict):
+        lists = (rule for rule in rules if isinstance(rule, list))
+        errors += sum(str(name) not in value for names in lists for name in names)
+    return errors
+
+
+def _size(value: object) -> int:
+    return len(msgspec.json.encode(value))

@@ -12,6 +12,7 @@ from chalicelib.domain.checks.subschemas import Schema, children, patterns_of, t
 from chalicelib.domain.errors import Fault, Invalid
 
 _DEPTH = 40
+_PATH_CHARS = 600  # the validator copies its path into every rule and every error
 _TIME = re.compile(
     r"([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9](\.[0-9]+)?)?(Z|[+-][0-9]{2}:[0-9]{2})?"
 )
@@ -62,8 +63,8 @@ def written_out(root: Schema) -> list[tuple[str, Schema]]:
 
 
 def _own_bytes(schema: Schema) -> int:
-    nested = {path.partition(".")[0] for path, _ in children(schema)}
-    return len(msgspec.json.encode([held for key, held in schema.items() if key not in nested]))
+    nested = sum(len(msgspec.json.encode(child)) for _, child in children(schema))
+    return len(msgspec.json.encode(schema)) - nested
 
 
 def _walk(
@@ -73,6 +74,8 @@ def _walk(
         raise _refusal(path, "This $ref leads back to itself. Write out the levels that you need.")
     if len(above) > _DEPTH:
         raise _refusal(path, f"Nest subschemas and $refs at most {_DEPTH} deep.")
+    if len(path + "".join(str(schema.get(k, "")) for k in ("$id", "id", "$ref"))) > _PATH_CHARS:
+        raise _refusal(path[:100], "Use shorter property names, $refs and $id.")
     _check_keywords(schema, path, nested=bool(above))
     yield path, schema
     for step, child in [*children(schema), *_referred(root, schema, path)]:

@@ -102,7 +102,7 @@ def _kind_of_zip(content: BinaryIO, size: int, head: bytes) -> str:
         names = zipfile.ZipFile(rationed(content, size, _ZIP_DIRECTORY)).namelist()
     except OverRation:
         return "zip"  # no document has that many parts
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError):
         return "bin"
     if "[Content_Types].xml" in names:
         folders = (name.partition("/")[0] for name in names)

@@ -12,13 +12,16 @@ from chalicelib.domain.checks.schema_errors import faults_of
 from chalicelib.domain.checks.schemas import validator
 from chalicelib.domain.checks.subschemas import Schema, applying, for_entry, for_field
 from chalicelib.domain.checks.text import EMPTY, TOO_LONG, Unfit, tidy, tidy_line, visible
-from chalicelib.domain.checks.urls import web_address
+from chalicelib.domain.checks.urls import ascii_address, web_address
 from chalicelib.domain.errors import Fault, Invalid
 from chalicelib.domain.phrases import Phrase
 
 _OBJECT_OF_STRINGS = {"type": "object", "additionalProperties": {"type": "string"}}
 _MOST_FAULTS = 100
+_PATH_CHARS = 1000
 _SHORT_TIME = re.compile(r"([0-9]{1,2})[:.]([0-9]{2})")
+# With slashes the day and the month could be either way round.
+_DOTTED_DATE = re.compile(r"([0-9]{1,2})\. ?([0-9]{1,2})\. ?([0-9]{4})")
 _OTHER_SCHEME = re.compile(r"(?!https?:|javascript:|vbscript:|data:)[a-z][a-z0-9+-]*:", re.I)
 
 
@@ -45,6 +48,7 @@ class _Form:
 
     def read(self, given: Iterable[object], value: object, path: str) -> object:
         schemas = list(applying(self.root, given))
+        path = path[:_PATH_CHARS]  # else a very long name is copied for every value below it
         if isinstance(value, dict):
             return self._fields(schemas, value, path)
         if isinstance(value, list):
@@ -75,22 +79,17 @@ class _Form:
         types, formats = _said(schemas, "type"), _said(schemas, "format")
         if "string" not in types and ("number" in types or "integer" in types):
             return number(tidy_line(text), self.language, whole="number" not in types)
-        text = tidy(text)
-        if "time" in formats and (time := _SHORT_TIME.fullmatch(text)):
-            return f"{time[1]:0>2}:{time[2]}"
-        if formats in (["uri"], ["iri"], ["url"]) and not _OTHER_SCHEME.match(text):
-            return _uri(web_address(text)) if formats == ["uri"] else web_address(text)
-        return text
+        return _in_format(tidy(text), formats)
 
 
-def _uri(address: str) -> str:
-    """A `uri` is ASCII, though people write accents in addresses."""
-    from urllib3.util import parse_url
-
-    try:
-        return address if address.isascii() else parse_url(address).url
-    except ValueError:
-        return address  # the validator refuses it
+def _in_format(text: str, formats: list[object]) -> str:
+    if "time" in formats and (time := _SHORT_TIME.fullmatch(text)):
+        return f"{time[1]:0>2}:{time[2]}"
+    if "date" in formats and (date := _DOTTED_DATE.fullmatch(text)):
+        return f"{date[3]}-{date[2]:0>2}-{date[1]:0>2}"
+    if formats in (["uri"], ["iri"], ["url"]) and not _OTHER_SCHEME.match(text):
+        return ascii_address(web_address(text)) if formats == ["uri"] else web_address(text)
+    return text
 
 
 def _within_budget(schema: Schema, value: object) -> object:

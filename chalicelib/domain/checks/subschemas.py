@@ -48,29 +48,37 @@ def applying(root: Schema, schemas: Iterable[object]) -> Iterator[Schema]:
 
 def for_field(schema: Schema, name: str) -> list[object]:
     """Every pattern is taken to match the name: to know better would mean running it."""
-    named = schema.get("properties", {}).get(name, schema.get("additionalProperties"))
-    return [named, *schema.get("patternProperties", {}).values()]
+    named = by_name(schema, "properties").get(name, schema.get("additionalProperties"))
+    return [named, *by_name(schema, "patternProperties").values()]
 
 
 def for_entry(schema: Schema, index: int) -> list[object]:
-    leading, rest = schema.get("prefixItems", []), schema.get("items")
+    leading, rest = listed(schema, "prefixItems"), schema.get("items")
     if isinstance(rest, list):  # drafts before 2020-12
         leading, rest = rest, schema.get("additionalItems")
     return [*leading[index : index + 1], rest, schema.get("contains")]
 
 
 def patterns_of(schema: Schema) -> list[str]:
-    by_name = schema.get("patternProperties")
-    found = [schema.get("pattern"), *(by_name if isinstance(by_name, dict) else ())]
+    found = [schema.get("pattern"), *by_name(schema, "patternProperties")]
     return [pattern for pattern in found if isinstance(pattern, str)]
 
 
+def by_name(schema: Schema, keyword: str) -> dict[str, Any]:
+    """A draft that does not know a keyword lets it hold anything."""
+    return held if isinstance(held := schema.get(keyword), dict) else {}
+
+
+def listed(schema: Schema, keyword: str) -> list[Any]:
+    return held if isinstance(held := schema.get(keyword), list) else []
+
+
 def _under(
-    schema: Schema, plain: tuple[str, ...], by_name: tuple[str, ...]
+    schema: Schema, plain: tuple[str, ...], named: tuple[str, ...]
 ) -> Iterator[tuple[str, Schema]]:
     for keyword, held in schema.items():
         places: Iterable[tuple[str, object]] = ()
-        if keyword in by_name and isinstance(held, dict):
+        if keyword in named and isinstance(held, dict):
             places = ((f"{keyword}.{name}", each) for name, each in held.items())
         elif keyword in plain and isinstance(held, list):
             places = ((f"{keyword}.{index}", each) for index, each in enumerate(held))

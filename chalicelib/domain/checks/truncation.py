@@ -8,13 +8,16 @@ from PIL import Image, TiffImagePlugin
 from chalicelib.domain.checks.reading import OverRation, read_at
 
 _BLOCK = 2**16
-_END_MARKS = {"png": b"IEND\xaeB`\x82", "jpg": b"\xff\xd9", "gif": b"\0;"}
+_END_MARKS = {"png": b"IEND\xaeB`\x82", "jpg": b"\xff\xd9"}
 
 
 def is_cut_short(name: str, image: Image.Image, content: BinaryIO, size: int) -> bool:
     """`content` stands where Pillow left it: past the header, with its thumbnail's end mark."""
     if name in _END_MARKS:
         return _lacks(_END_MARKS[name], content, content.tell(), size)
+    if name == "gif":
+        tail = read_at(content, max(size - _BLOCK, 0), _BLOCK)
+        return not tail.rstrip(b"\0\r\n ").endswith(b";")
     if name == "bmp":
         return int.from_bytes(read_at(content, 2, 4), "little") > size
     if name == "avif":

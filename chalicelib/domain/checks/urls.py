@@ -1,7 +1,8 @@
 """Web addresses, as people write them."""
 
-import ipaddress
 import re
+from ipaddress import IPv4Address, IPv6Address
+from urllib.parse import quote, urlsplit
 
 from chalicelib.domain.checks.text import Unfit
 from chalicelib.domain.checks.wording import NOT_A_WEB_ADDRESS
@@ -28,6 +29,12 @@ def web_address(typed: str) -> str:
     return f"{scheme.lower() or 'https'}://{host}{port}{rest}"
 
 
+def ascii_address(address: str) -> str:
+    """The same address as a URI, which has no room for accents."""
+    host = urlsplit(address).hostname or ""
+    return quote(address.replace(host, host.encode("idna").decode(), 1), safe="%/:?#[]@!$&'()*+,;=")
+
+
 def _is_domain(host: str) -> bool:
     try:
         return bool(_DOMAIN.fullmatch(host.encode("idna")))
@@ -36,8 +43,9 @@ def _is_domain(host: str) -> bool:
 
 
 def _is_ip_address(host: str) -> bool:
+    kind = IPv6Address if host.startswith("[") else IPv4Address
     try:
-        ipaddress.ip_address(host.strip("[]"))
+        kind(host.strip("[]"))
     except ValueError:
         return False
     return True
