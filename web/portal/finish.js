@@ -1,0 +1,118 @@
+/** The card at the foot of the form, and the page that thanks the client. */
+
+import { fill, h, icon } from "../shared/dom.js";
+import { call, Refusal } from "./api.js";
+import { goTo } from "./card.js";
+import { button, ICONS } from "./parts.js";
+import { t } from "./text.js";
+
+/** @import { Answer } from "./answer.js" */
+/** @import { Fault } from "./types.js" */
+
+/**
+ * @param {Answer[]} answers
+ * @param {(isFinished: boolean) => Promise<void>} reload
+ */
+export function finishCard(answers, reload) {
+  const title = h("h2");
+  const list = h("ul", { class: "left" });
+  const error = h("p", { class: "error", role: "alert" });
+  const finisher = button("button primary", press, t("finish"));
+  const hint = h("p", { class: "muted" }, t("finish_hint"));
+  const element = h(
+    "section",
+    { class: "card item finish", tabindex: -1 },
+    title,
+    list,
+    hint,
+    error,
+    finisher,
+  );
+  const lines = answers.map((answer) =>
+    h(
+      "li",
+      {},
+      button("link", () => goTo(answer), answer.item.label),
+    ),
+  );
+  fill(list, lines);
+
+  async function press() {
+    if (finisher.ariaDisabled === "true") return;
+    finisher.setAttribute("aria-disabled", "true");
+    fill(error, await finish(answers, reload));
+    finisher.removeAttribute("aria-disabled");
+  }
+
+  function refresh() {
+    for (const [at, answer] of answers.entries()) lines[at].hidden = !isLeft(answer);
+    const count = answers.filter(isLeft).length;
+    list.hidden = !count;
+    fill(title, count ? t("left", { count }) : t("ready"));
+  }
+
+  return { element, refresh };
+}
+
+/** @param {Answer} answer */
+function isLeft({ item, isSettled, isChanged, holdsSecret, faults }) {
+  if (holdsSecret || (faults.length && isChanged)) return true;
+  return (item.required || item.status === "needs_revision") && !isSettled && !isChanged;
+}
+
+/**
+ * Finish sends what is saved, and must not leave behind a secret, an upload or a refused draft.
+ * @param {Answer[]} answers
+ */
+function pointOutUnsaved(answers) {
+  const unsaved = answers.filter(
+    ({ standing, value, isUploading }) =>
+      isUploading || (standing === "unsent" && value !== undefined),
+  );
+  for (const answer of unsaved) {
+    if (answer.isUploading) answer.refuse(t("still_uploading"));
+    if (answer.holdsSecret) answer.refuse(t("secret_unsent"));
+  }
+  if (unsaved.length) goTo(unsaved[0]);
+  return unsaved.length > 0;
+}
+
+/** @type {(answers: Answer[], reload: (isFinished: boolean) => Promise<void>) => Promise<string>} */
+async function finish(answers, reload) {
+  await Promise.all(answers.map((answer) => answer.save()));
+  if (pointOutUnsaved(answers)) return "";
+  try {
+    await call("POST", "/finish");
+    await reload(true);
+    return "";
+  } catch (refusal) {
+    if (!(refusal instanceof Refusal)) throw refusal;
+    if (refusal.status !== 422) return refusal.message;
+    await reload(false);
+    handOut(refusal.faults, answers);
+    return t("not_finished");
+  }
+}
+
+/** @type {(faults: Fault[], answers: Answer[]) => void} */
+function handOut(faults, answers) {
+  for (const answer of answers) {
+    answer.faults = faults.filter(({ path }) => path.split(".")[0] === answer.item.key);
+    answer.changed();
+  }
+  const first = answers.find((answer) => answer.faults.length);
+  if (first) goTo(first);
+}
+
+/** @type {(project: string, reopen: () => void) => HTMLElement} */
+export function thanks(project, reopen) {
+  return h(
+    "main",
+    { class: "card ending" },
+    h("span", { class: "seal good" }, icon(ICONS.tick)),
+    h("p", { class: "muted" }, project),
+    h("h1", { tabindex: -1 }, t("thanks")),
+    h("p", {}, t("thanks_text")),
+    button("button", reopen, t("change_answers")),
+  );
+}
