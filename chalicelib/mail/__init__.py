@@ -1,0 +1,1 @@
+"""What Handin writes to clients and people. Nothing here reads or sends."""
