@@ -16,6 +16,7 @@ PHRASES = {
     "progress": phrase("{sent} of {total} sent"),
     "checklist": phrase("Checklist"),
     "next": phrase("Next to do"),
+    "to_finish": phrase("Go to Finish"),
     "contact": phrase("Questions? Write to"),
     "privacy": phrase("Privacy"),
     "offline": phrase("No connection. Keep this page open: it will carry on by itself."),
@@ -80,6 +81,7 @@ PHRASES = {
     "one_file": phrase("Only one file fits here. Please choose one."),
     "min_files": counted("At least {count} file.", "At least {count} files.", 0),
     "max_files": counted("At most {count} file.", "At most {count} files.", 0),
+    "formats": phrase("Format: {formats}."),
     "max_bytes": phrase("Up to {size}."),
     "min_width": phrase("At least {count} px wide."),
     "min_height": phrase("At least {count} px high."),
@@ -116,6 +118,10 @@ PHRASES = {
     "thanks_text": phrase(
         "{sender} has your answers, and will write if anything else is needed. "
         "You can close this page."
+    ),
+    "thanks_for_now": phrase("Thank you, that's all for now"),
+    "thanks_for_now_text": phrase(
+        "{sender} has your answers and knows what you don't have. You can close this page."
     ),
     "change_answers": phrase("Review or change my answers"),
 }

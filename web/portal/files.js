@@ -119,7 +119,7 @@ function rulesOf({ constraints }) {
   const { formats, max_bytes, min_count, max_count, transparent_background } = constraints;
   const sizes = /** @type {const} */ (["min_width", "min_height", "max_width", "max_height"]);
   const rules = [
-    formats?.length && `${formats.join(", ").toUpperCase()}.`,
+    formats?.length && t("formats", { formats: formats.join(", ").toUpperCase() }),
     min_count && t("min_files", { count: min_count }),
     max_count && t("max_files", { count: max_count }),
     ...sizes.map((name) => constraints[name] && t(name, { count: constraints[name] })),

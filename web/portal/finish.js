@@ -1,13 +1,14 @@
 /** The card at the foot of the form, and the page that thanks the client. */
 
 import { fill, h, icon } from "../shared/dom.js";
-import { call, Refusal } from "./api.js";
+import { call } from "./api.js";
 import { goTo } from "./card.js";
 import { button, ICONS } from "./parts.js";
 import { t } from "./text.js";
 
 /** @import { Answer } from "./answer.js" */
-/** @import { Fault } from "./types.js" */
+/** @import { Refusal } from "./api.js" */
+/** @import { Fault, Portal } from "./types.js" */
 
 /**
  * @param {Answer[]} answers
@@ -54,10 +55,14 @@ export function finishCard(answers, reload) {
   return { element, refresh };
 }
 
+/** @type {(answer: Answer) => boolean} The client has done what they can; the rest is the sender's. */
+const isExcused = ({ item, isChanged }) => Boolean(item.message?.unavailable) && !isChanged;
+
 /** @param {Answer} answer */
-function isLeft({ item, isSettled, isChanged, holdsSecret, faults }) {
-  if (holdsSecret || (faults.length && isChanged)) return true;
-  return (item.required || item.status === "needs_revision") && !isSettled && !isChanged;
+function isLeft(answer) {
+  const { item, isSettled, isChanged, holdsSecret, faults } = answer;
+  if (isChanged) return holdsSecret || faults.length > 0;
+  return (item.required || item.status === "needs_revision") && !isSettled && !isExcused(answer);
 }
 
 /**
@@ -81,17 +86,15 @@ function pointOutUnsaved(answers) {
 async function finish(answers, reload) {
   await Promise.all(answers.map((answer) => answer.save()));
   if (pointOutUnsaved(answers)) return "";
-  try {
-    await call("POST", "/finish");
-    await reload(true);
-    return "";
-  } catch (refusal) {
-    if (!(refusal instanceof Refusal)) throw refusal;
-    if (refusal.status !== 422) return refusal.message;
-    await reload(false);
-    handOut(refusal.faults, answers);
-    return t("not_finished");
-  }
+  const faults = await call("POST", "/finish").then(
+    () => [],
+    (/** @type {Refusal} */ refusal) => refusal.faults,
+  );
+  const excused = answers.filter(isExcused).map(({ item }) => item.key);
+  const blocking = faults.filter(({ path }) => !excused.includes(path));
+  await reload(!blocking.length);
+  handOut(blocking, answers);
+  return blocking.find(({ path }) => !path)?.message ?? t("not_finished");
 }
 
 /** @type {(faults: Fault[], answers: Answer[]) => void} */
@@ -104,15 +107,16 @@ function handOut(faults, answers) {
   if (first) goTo(first);
 }
 
-/** @type {(project: string, reopen: () => void) => HTMLElement} */
-export function thanks(project, reopen) {
+/** @type {(portal: Portal, reopen: () => void) => HTMLElement} */
+export function thanks({ project_name, status }, reopen) {
+  const name = status === "completed" ? "thanks" : "thanks_for_now";
   return h(
     "main",
     { class: "card ending" },
     h("span", { class: "seal good" }, icon(ICONS.tick)),
-    h("p", { class: "muted" }, project),
-    h("h1", { tabindex: -1 }, t("thanks")),
-    h("p", {}, t("thanks_text")),
+    h("p", { class: "muted" }, project_name),
+    h("h1", { tabindex: -1 }, t(name)),
+    h("p", {}, t(`${name}_text`)),
     button("button", reopen, t("change_answers")),
   );
 }

@@ -10,6 +10,9 @@ async function load() {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     close(error);
+    // An unknown link has no client whose language we know, so ask again in the browser's.
+    if (error.status === 401)
+      request("GET", "", { language: navigator.language.slice(0, 2) }).catch(close);
   }
 }
 

@@ -42,7 +42,7 @@ function draw(portal, isFinished) {
   speak(portal);
   applyBrand(portal.sender.accent_color);
   document.title = `${portal.project_name} · ${portal.sender.name}`;
-  const main = isFinished ? thanks(portal.project_name, () => turnTo(portal, false)) : form(portal);
+  const main = isFinished ? thanks(portal, () => turnTo(portal, false)) : form(portal);
   const top = header(portal, (language) => switchLanguage(language, isFinished));
   fill(root, top, main, footer(portal.sender));
 }

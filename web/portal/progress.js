@@ -16,10 +16,11 @@ export function progress(answers, ending) {
   const count = h("strong", { id: "progress" });
   const bar = h("progress", { max: answers.length || 1, "aria-labelledby": count.id });
   const lines = answers.map(checklistLine);
+  const nextLabel = h("span");
   const next = button(
     "button quiet small",
     () => goToNext(answers, ending),
-    t("next"),
+    nextLabel,
     icon(ICONS.down),
   );
   const element = h(
@@ -38,11 +39,14 @@ export function progress(answers, ending) {
   function refresh(changed) {
     bar.value = answers.filter((answer) => answer.isSettled).length;
     fill(count, t("progress", { sent: bar.value, total: answers.length }));
+    fill(nextLabel, t(answers.some(isOpen) ? "next" : "to_finish"));
     for (const line of changed ? [lines[answers.indexOf(changed)]] : lines) line.refresh();
   }
 
   return { element, refresh };
 }
+
+const isOpen = (/** @type {Answer} */ answer) => !answer.isSettled || answer.isChanged;
 
 /** @param {Answer} answer */
 function checklistLine(answer) {
@@ -58,7 +62,7 @@ function checklistLine(answer) {
 
 /** @type {(answers: Answer[], ending: HTMLElement) => void} */
 function goToNext(answers, ending) {
-  const open = answers.filter((answer) => !answer.isSettled || answer.isChanged);
+  const open = answers.filter(isOpen);
   const isBelow = (/** @type {Answer} */ { item }) =>
     Number(document.getElementById(`item-${item.key}`)?.getBoundingClientRect().top) > 100;
   const next = open.find(isBelow) ?? open.find(({ item }) => item.required);

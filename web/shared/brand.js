@@ -27,19 +27,20 @@ export function applyBrand(colour, element = document.documentElement) {
 export function readableShades(colour) {
   const rgb = [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
   return {
-    light: shadeAgainst(WHITE, rgb, CONTRAST_IN_LIGHT),
-    dark: shadeAgainst(BLACK, rgb, CONTRAST_IN_DARK),
+    light: firstReadable(rgb, darker, (shade) => contrast(shade, WHITE) >= CONTRAST_IN_LIGHT),
+    dark: firstReadable(rgb, lighter, (shade) => contrast(shade, BLACK) >= CONTRAST_IN_DARK),
   };
 }
 
-/** @type {(background: Rgb, colour: Rgb, wanted: number) => string} */
-function shadeAgainst(background, colour, wanted) {
-  const opposite = 255 - background[0];
-  let shade = colour;
-  for (let share = 0.02; contrast(shade, background) < wanted; share += 0.02) {
-    shade = colour.map((channel) => Math.round(channel + (opposite - channel) * share));
-  }
-  return `rgb(${shade.join(" ")})`;
+// Scaling keeps a colour vivid, where mixing in white would wash it out.
+const darker = (/** @type {number} */ channel) => Math.floor(channel * 0.98);
+const lighter = (/** @type {number} */ channel) => Math.min(255, Math.ceil(channel * 1.02 + 1));
+
+/** @type {(colour: Rgb, step: (channel: number) => number, isReadable: (shade: Rgb) => boolean) => string} */
+function firstReadable(colour, step, isReadable) {
+  return isReadable(colour)
+    ? `rgb(${colour.join(" ")})`
+    : firstReadable(colour.map(step), step, isReadable);
 }
 
 /** @type {(one: Rgb, other: Rgb) => number} */
