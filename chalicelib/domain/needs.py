@@ -1,54 +1,56 @@
 """What in an intake waits for a person."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from datetime import datetime
-from typing import Literal
-
-from msgspec import Struct
+from typing import Literal, NamedTuple
 
 from chalicelib.domain import review
 from chalicelib.domain.intake import Intake, Item
 
+# Most urgent first: someone waits for the first three, and the next three have stopped the work.
 NeedKind = Literal[
-    "decision",
-    "task",
     "held_note",
     "message",
-    "sealed_secret",
+    "decision",
+    "bounce",
+    "stalled",
     "lost_secret",
     "approval",
-    "stalled",
-    "bounce",
+    "sealed_secret",
+    "task",
 ]
 
+ITEM_NEEDS: dict[NeedKind, Callable[[Item], bool]] = {
+    "held_note": lambda item: item.note_held,
+    "message": lambda item: item.message is not None,
+    "decision": lambda item: item.is_decision and item.is_open,
+    "lost_secret": lambda item: item.is_in and bool(item.secret and item.secret.state == "lost"),
+    "sealed_secret": lambda item: item.is_in and item.is_sealed,
+    "task": lambda item: item.assignee == "owner" and not item.is_decision and item.is_open,
+}
 
-class Need(Struct, frozen=True, array_like=True, omit_defaults=True):
-    kind: NeedKind
-    subject: str = ""
-    """An item's key, or the address that bounced."""
+
+class Need(NamedTuple):
+    items: list[Item]
     at: datetime | None = None
+    """When the intake stalled, its first mail bounced, or its first item will approve."""
 
 
-def needs(intake: Intake) -> list[Need]:
+def needs(intake: Intake) -> dict[NeedKind, Need]:
     if intake.archived_at:
-        return []
-    found = [Need(kind, item.key) for item in intake.items for kind in _item_needs(item)]
-    found += [Need("approval", item.key, at) for at, item in review.awaiting_approval(intake)]
+        return {}
+    found = _about_items(intake)
+    if awaiting := sorted(review.awaiting_approval(intake), key=lambda pair: pair[0]):
+        found["approval"] = Need([item for _, item in awaiting], awaiting[0][0])
     if intake.stalled:
-        found.append(Need("stalled", at=intake.chase.stalled_at))
-    if not intake.completed_at:
-        found += [Need("bounce", r.email, r.bounced_at) for r in intake.recipients if r.bounced_at]
+        missing = [item for item in intake.items if item.is_missing]
+        found["stalled"] = Need(missing, intake.chase.stalled_at)
+    bounces = [recipient.bounced_at for recipient in intake.recipients if recipient.bounced_at]
+    if bounces and not intake.completed_at:
+        found["bounce"] = Need([], min(bounces))
     return found
 
 
-def _item_needs(item: Item) -> Iterator[NeedKind]:
-    if item.assignee == "owner" and item.is_open:
-        yield "decision" if item.is_decision else "task"
-    if item.note_held:
-        yield "held_note"
-    if item.message:
-        yield "message"
-    if item.is_sealed and item.is_in:
-        yield "sealed_secret"
-    if item.secret and item.secret.state == "lost" and item.is_in:
-        yield "lost_secret"
+def _about_items(intake: Intake) -> dict[NeedKind, Need]:
+    matching = {kind: list(filter(waits, intake.items)) for kind, waits in ITEM_NEEDS.items()}
+    return {kind: Need(items) for kind, items in matching.items() if items}

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime
+from typing import get_args
 
 from msgspec import Struct
 
 from chalicelib.adapters.ports import Key, Rows
 from chalicelib.domain.intake import Intake, IntakeStatus
-from chalicelib.domain.needs import needs
+from chalicelib.domain.needs import Need, NeedKind, needs
 from chalicelib.store import codec
+
+# Bounds what a page of needs reads and returns.
+ITEMS_NAMED = 5
 
 
 class Summary(Struct, array_like=True, gc=False):
@@ -28,21 +32,48 @@ class Summary(Struct, array_like=True, gc=False):
     storage_bytes: int
 
 
+class Waiting(Struct, array_like=True):
+    """One kind of need in one intake. A row for each item would not fit a commit."""
+
+    kind: NeedKind
+    intake_id: str
+    item_keys: list[str]
+
+
 def summaries(rows: Rows, account_id: str) -> Iterator[Summary]:
     """Newest first."""
     found = codec.under(rows, f"list#{account_id}", descending=True)
     return (codec.decode(row, Summary) for row in found)
 
 
-def needs_partition(account_id: str) -> str:
-    return f"needs#{account_id}"
+def waiting(
+    rows: Rows, account_id: str, kind: NeedKind | None, after: str, limit: int
+) -> dict[str, Waiting]:
+    """Most urgent first, each under the place from which a later page can go on."""
+    prefix = _rank(kind) if kind else ""
+    first, last = max(prefix, after) + "!", prefix + codec.END
+    found = rows.query(f"needs#{account_id}", first, last, limit=limit) if first < last else ()
+    return {row.key.sort: codec.decode(row, Waiting) for row in found}
 
 
 def entries(account_id: str, intake: Intake) -> dict[Key, object]:
     found: dict[Key, object] = {Key(f"list#{account_id}", intake.id): _summary(intake)}
-    if waiting := needs(intake):
-        found[Key(needs_partition(account_id), intake.id)] = waiting
+    for kind, need in needs(intake).items():
+        item_keys = [item.key for item in need.items[:ITEMS_NAMED]]
+        key = Key(f"needs#{account_id}", _place(intake, kind, need))
+        found[key] = Waiting(kind, intake.id, item_keys)
     return found
+
+
+def _place(intake: Intake, kind: NeedKind, need: Need) -> str:
+    """Within a kind: by the need's own time, else by due date, and undated ones last."""
+    when = need.at or intake.due_date
+    return f"{_rank(kind)}.{f'{when:%Y%m%d%H%M}' if when else 'undated'}.{intake.id}"
+
+
+def _rank(kind: NeedKind) -> str:
+    # Stored in keys, so putting the kinds in another order means rewriting these rows.
+    return f"{get_args(NeedKind).index(kind):02}"
 
 
 def _summary(intake: Intake) -> Summary:
