@@ -30,6 +30,7 @@ from chalicelib.schema.fields import (
     Weekday,
 )
 from chalicelib.schema.items import Items
+from chalicelib.schema.templates import Slug
 
 PLACEHOLDERS = ("sender", "project", "client", "count", "minutes", "due")
 CADENCE_NAMES = {
@@ -148,6 +149,11 @@ class NewIntake(Settings):
     project_name: Name
     client: NewClient
     items: Items = Field(default=[])
+    template: Slug | None = Field(
+        default=None,
+        description="website, brand-identity, monthly-bookkeeping or a saved slug. "
+        "`items` win by key.",
+    )
     send: bool = Field(default=True, description="False makes a draft.")
     branding: Branding = Field(default_factory=Branding)
     email_copy: EmailCopy = Field(default_factory=EmailCopy)
@@ -155,8 +161,8 @@ class NewIntake(Settings):
 
     @classmethod
     def raw_faults(cls, data: dict[str, Any]) -> Iterator[Fault]:
-        if not data.get("items"):
-            yield Fault("items", "Give at least one item.")
+        if not data.get("items") and not data.get("template"):
+            yield Fault("items", "Give at least one item, or a template.")
 
     def faults(self) -> Iterable[Fault]:
         return _interval_faults(self.chase_interval or 5, self.chase_interval_unit or "days")

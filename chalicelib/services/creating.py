@@ -11,6 +11,7 @@ from chalicelib.adapters.ports import Key, Put
 from chalicelib.domain import folders as folder_rules
 from chalicelib.domain import items, lifecycle
 from chalicelib.domain.account import Branding
+from chalicelib.domain.definition import Definition
 from chalicelib.domain.dossier import Change, Dossier
 from chalicelib.domain.errors import Conflict, Unavailable
 from chalicelib.domain.ids import new_ordered_id
@@ -18,7 +19,7 @@ from chalicelib.domain.intake import Client, EmailCopy, Intake, Recipient
 from chalicelib.domain.permissions import Action
 from chalicelib.schema.intakes import NewIntake
 from chalicelib.schema.replies import Created
-from chalicelib.services import folders, jobs, settings, signing, tokens
+from chalicelib.services import folders, jobs, settings, signing, templates, tokens
 from chalicelib.services.access import AlsoRead, Call, Caller, enter
 from chalicelib.services.follow_up import follow_up
 from chalicelib.services.retries import retrying
@@ -43,14 +44,13 @@ def create_intake(call: Call, body: NewIntake) -> Created:
     intake_id = new_ordered_id("in")
     # Without a key from the caller, the receipt still tells us whether our own commit landed.
     digest = tokens.digest(call.idempotency_key or intake_id)
-    fingerprint = tokens.digest(json.dumps(body.model_dump(mode="json"), sort_keys=True))
-    receipt = Receipt(fingerprint, intake_id, call.runtime.now())
+    receipt = Receipt(fingerprint_of(body), intake_id, call.runtime.now())
 
     def attempt() -> Created:
         caller = enter_to_define(call, body, lambda account_id: [receipt_key(account_id)])
         key = receipt_key(caller.account.id)
         if earlier := _live_receipt(caller, key):
-            return _replay(call, earlier, fingerprint)
+            return _replay(call, earlier, receipt.fingerprint)
         change = draw_up(caller, body, intake_id)
         reply = created(caller, change, warnings(call.runtime, change, change.definitions))
         writes = [*commits.writes(change, None), _keep(caller, key, receipt)]
@@ -68,8 +68,19 @@ def create_intake(call: Call, body: NewIntake) -> Created:
         return retrying(attempt)
 
 
+def fingerprint_of(body: NewIntake) -> str:
+    """The same for two bodies that differ only in order, spelling or stated defaults."""
+    return tokens.digest(json.dumps(body.model_dump(mode="json"), sort_keys=True))
+
+
 def enter_to_define(call: Call, body: NewIntake, also: AlsoRead = lambda account_id: ()) -> Caller:
-    return enter(call, Action.CHANGE, lambda id_: [accounts.folders_key(id_), *also(id_)])
+    """Reads all that `draw_up` needs in the same call as the credential."""
+
+    def keys(account_id: str) -> list[Key]:
+        template = [accounts.template_key(account_id, body.template)] if body.template else []
+        return [accounts.folders_key(account_id), *template, *also(account_id)]
+
+    return enter(call, Action.CHANGE, keys)
 
 
 def draw_up(caller: Caller, body: NewIntake, intake_id: str) -> Change:
@@ -83,7 +94,7 @@ def draw_up(caller: Caller, body: NewIntake, intake_id: str) -> Change:
         grants=caller.grants,
     )
     change.record("intake.created")
-    items.define(change, [item.definition() for item in body.items])
+    items.define(change, _definitions(caller, body, change.intake.client.language))
     if body.send:
         lifecycle.send(change)
     lifecycle.settle(change)
@@ -100,6 +111,13 @@ def created(caller: Caller, dossier: Dossier, warned: list[str]) -> Created:
         "follow_up": follow_up(caller.account, intake, caller.runtime.now()),
         "warnings": warned,
     }
+
+
+def _definitions(caller: Caller, body: NewIntake, language: str) -> list[Definition]:
+    given = [item.definition() for item in body.items]
+    if not body.template:
+        return given
+    return templates.find(caller, body.template, language).overridden_by(given)
 
 
 def _new_intake(caller: Caller, body: NewIntake, intake_id: str) -> Intake:

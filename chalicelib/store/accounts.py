@@ -30,5 +30,9 @@ def folders_key(account_id: str) -> Key:
     return Key(partition(account_id), "folders")
 
 
+def template_key(account_id: str, slug: str) -> Key:
+    return Key(partition(account_id), f"template#{slug}")
+
+
 def idempotency_key(account_id: str, digest: str) -> Key:
     return Key(f"idempotency#{account_id}#{digest}", "record")

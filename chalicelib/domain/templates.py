@@ -1,0 +1,44 @@
+"""A template is a list of items that an account asks for again and again."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+
+from chalicelib.domain import limits
+from chalicelib.domain.checks.definitions import check_combined_cost
+from chalicelib.domain.definition import Definition
+from chalicelib.domain.errors import Fault, Invalid, TooLarge
+
+SLUG = "[a-z0-9][a-z0-9_-]{0,63}"
+
+
+class Template(Struct, frozen=True):
+    slug: str
+    name: str
+    description: str
+    items: tuple[Definition, ...]
+    updated_at: datetime | None = None
+    """None for a starter."""
+
+    def overridden_by(self, given: Sequence[Definition]) -> list[Definition]:
+        """A given item takes the place of the one with its key; the others come last."""
+        definitions = list({item.key: item for item in (*self.items, *given)}.values())
+        check_combined_cost(definitions)
+        return definitions
+
+
+def require_fit(template: Template, others: Sequence[Template]) -> None:
+    if not re.fullmatch(SLUG, template.slug):
+        raise Invalid(Fault("slug", "Use up to 64 of a-z, 0-9, - and _, such as shop-website."))
+    if len(others) >= limits.TEMPLATES:
+        raise Invalid(Fault("slug", f"An account has at most {limits.TEMPLATES} templates."))
+    if sum(item.type == "secret" for item in template.items) > limits.SECRETS:
+        raise Invalid(Fault("items", f"An intake has at most {limits.SECRETS} secrets."))
+    if len(msgspec.json.encode(template.items)) > limits.DEFINITION_BYTES:
+        raise TooLarge(f"The items' definitions exceed {limits.DEFINITION_BYTES // 1000} KB.")
+    if len(msgspec.json.encode([template, *others])) > limits.ALL_TEMPLATES_BYTES:
+        megabytes = limits.ALL_TEMPLATES_BYTES // 10**6
+        raise TooLarge(f"An account's templates have at most {megabytes} MB together. Delete one.")

@@ -1,0 +1,175 @@
+"""The templates that every account has. Their words are translated like any other phrase."""
+
+from typing import Any
+
+import msgspec
+
+from chalicelib.domain.phrases import Phrase, phrase
+from chalicelib.domain.templates import Template
+from chalicelib.locales import translate
+
+Part = dict[str, Any]
+
+
+def _item(key: str, kind: str, label: Phrase, hint: Phrase | str = "", **more: object) -> Part:
+    return {"key": key, "type": kind, "label": label, "help": hint, **more}
+
+
+def _optional(key: str, kind: str, label: Phrase, hint: Phrase | str = "", **more: object) -> Part:
+    return _item(key, kind, label, hint, required=False, **more)
+
+
+def _options(**labels: Phrase) -> list[Part]:
+    return [{"value": value, "label": label} for value, label in labels.items()]
+
+
+_ABOUT = _item(
+    "about",
+    "longtext",
+    phrase("About your business"),
+    phrase("What do you do, for whom, and why do they choose you? A few sentences are enough."),
+)
+_CONTACT = {
+    "type": "object",
+    "required": ["email"],
+    "properties": {
+        "email": {"type": "string", "format": "email", "title": phrase("Email")},
+        "phone": {"type": "string", "title": phrase("Phone")},
+        "address": {"type": "string", "title": phrase("Address")},
+        "opening_hours": {"type": "string", "title": phrase("Opening hours")},
+    },
+}
+
+_WEBSITE = [
+    _item(
+        "logo",
+        "image",
+        phrase("Your logo"),
+        phrase("The original from your designer is best. Otherwise, the largest copy you have."),
+        constraints={"formats": ["svg", "png", "jpg", "pdf", "ai", "eps"], "min_width": 512},
+    ),
+    _ABOUT,
+    _item(
+        "services",
+        "longtext",
+        phrase("What you offer"),
+        phrase("Your main products or services, with prices if the website should show them."),
+    ),
+    _item(
+        "photos",
+        "file_list",
+        phrase("Photos"),
+        phrase("Your work, your place and your team. Send only photos that you may publish."),
+        constraints={"formats": ["jpg", "png", "webp", "heic"], "max_count": 30},
+    ),
+    _item(
+        "contact", "structured", phrase("Contact details to show on the website"), schema=_CONTACT
+    ),
+    _optional("brand_colors", "color_list", phrase("Your brand colours")),
+    _optional("current_website", "url", phrase("Your current website")),
+    _optional(
+        "hosting_login",
+        "secret",
+        phrase("Login for your domain or hosting"),
+        phrase("The provider, your user name and your password."),
+    ),
+]
+
+_BRAND_IDENTITY = [
+    _item(
+        "brand_name",
+        "text",
+        phrase("The name in the logo"),
+        phrase("Exactly as it should appear, with its capitals and accents."),
+    ),
+    _optional("tagline", "text", phrase("Your slogan")),
+    _ABOUT,
+    _item(
+        "personality",
+        "multiselect",
+        phrase("How should your brand feel?"),
+        options=_options(
+            friendly=phrase("Friendly"),
+            serious=phrase("Serious"),
+            playful=phrase("Playful"),
+            elegant=phrase("Elegant"),
+            traditional=phrase("Traditional"),
+            modern=phrase("Modern"),
+        ),
+        constraints={"max_count": 3},
+    ),
+    _item(
+        "competitors",
+        "longtext",
+        phrase("Your competitors"),
+        phrase("Name two or three, and say how you want to differ from them."),
+    ),
+    _optional("liked_colors", "color_list", phrase("Colours you like")),
+    _optional(
+        "references",
+        "file_list",
+        phrase("Your current logo, and designs you like"),
+        phrase("Photos and screenshots are fine."),
+        constraints={"max_count": 20},
+    ),
+]
+
+_MONTHLY_BOOKKEEPING = [
+    _item(
+        "bank_statements",
+        "file_list",
+        phrase("Bank statements"),
+        phrase("One for each business account and card, covering the whole month."),
+    ),
+    _optional("sales_invoices", "file_list", phrase("Invoices you issued")),
+    _optional("purchase_invoices", "file_list", phrase("Invoices you received")),
+    _optional(
+        "receipts",
+        "file_list",
+        phrase("Receipts"),
+        phrase("A photo is fine if the date and the total can be read."),
+    ),
+    _item(
+        "payroll_changed",
+        "boolean",
+        phrase("Did anyone join, leave or get a change in pay this month?"),
+    ),
+    _optional(
+        "notes",
+        "longtext",
+        phrase("Anything unusual this month"),
+        phrase("For example a loan, a large purchase or a private expense paid by the business."),
+    ),
+]
+
+STARTERS: dict[str, Part] = {
+    "website": {
+        "name": phrase("Website"),
+        "description": phrase("Logo, texts, photos and access for a small business's website."),
+        "items": _WEBSITE,
+    },
+    "brand-identity": {
+        "name": phrase("Brand identity"),
+        "description": phrase("What a designer needs to know before drawing a logo."),
+        "items": _BRAND_IDENTITY,
+    },
+    "monthly-bookkeeping": {
+        "name": phrase("Monthly bookkeeping"),
+        "description": phrase("One month's statements, invoices and receipts."),
+        "items": _MONTHLY_BOOKKEEPING,
+    },
+}
+
+
+def starter(slug: str, language: str) -> Template:
+    return msgspec.convert({"slug": slug, **_translated(STARTERS[slug], language)}, Template)
+
+
+def _translated(value: Any, language: str) -> Any:
+    if isinstance(value, Phrase):
+        return translate(value, language)
+    if isinstance(value, dict):
+        return {name: _translated(inner, language) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_translated(inner, language) for inner in value]
+    return value

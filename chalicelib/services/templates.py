@@ -1,0 +1,89 @@
+"""An account's templates, and the starters behind them."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from chalicelib.adapters.ports import Delete
+from chalicelib.domain.definition import Definition
+from chalicelib.domain.errors import Fault, Invalid, NotFound
+from chalicelib.domain.permissions import Action
+from chalicelib.domain.templates import Template, require_fit
+from chalicelib.locales.starters import STARTERS, starter
+from chalicelib.schema.templates import NewTemplate, Templates, TemplatesQuery, TemplateView
+from chalicelib.services.access import Call, Caller, enter
+from chalicelib.services.retries import retrying
+from chalicelib.services.visits import visit
+from chalicelib.store import accounts, codec
+from chalicelib.store.snapshots import WITH_DEFINITIONS
+
+
+def list_templates(call: Call, query: TemplatesQuery) -> Templates:
+    """List the account's templates, then the starters."""
+    caller = enter(call, Action.READ)
+    return {
+        "templates": [_view(t) for t in _all(caller, query.language or caller.account.language)]
+    }
+
+
+def save_template(call: Call, slug: str, body: NewTemplate) -> TemplateView:
+    """Save items under a slug, in place of what it held. A starter of that slug is hidden."""
+    caller = enter(call, Action.CHANGE)
+    items = tuple(_items_to_save(call, body))
+    template = Template(slug, body.name or slug, body.description, items, call.runtime.now())
+    require_fit(template, [other for other in _own(caller) if other.slug != slug])
+    key = accounts.template_key(caller.account.id, slug)
+    retrying(lambda: call.runtime.rows.commit([codec.put(key, template)]))
+    return _view(template)
+
+
+def delete_template(call: Call, slug: str) -> None:
+    """Delete one of the account's templates. Intakes made from it keep their items."""
+    caller = enter(call, Action.CHANGE, lambda id_: [accounts.template_key(id_, slug)])
+    key = accounts.template_key(caller.account.id, slug)
+    if key not in caller.fetched:
+        message = "The account has no template with this slug. A starter cannot be deleted."
+        raise NotFound(message, "template_not_found")
+    retrying(lambda: call.runtime.rows.commit([Delete(key)]))
+
+
+def find(caller: Caller, slug: str, language: str) -> Template:
+    """The account's row must have been asked for along with the caller's credential."""
+    if row := caller.fetched.get(accounts.template_key(caller.account.id, slug)):
+        return codec.decode(row, Template)
+    if slug in STARTERS:
+        return starter(slug, language)
+    known = ", ".join(template.slug for template in _all(caller, "en"))
+    raise Invalid(Fault("template", f"There is no template {slug!r}. Known: {known}."))
+
+
+def _items_to_save(call: Call, body: NewTemplate) -> Sequence[Definition]:
+    if not body.intake_id:
+        return [item.definition() for item in body.items]
+    dossier = visit(call, body.intake_id, Action.READ, WITH_DEFINITIONS)[1].read()
+    # A proposal was reasoned for one project, and would stand as decided in the next.
+    return [replace(dossier.definitions[item.key], proposed=None) for item in dossier.intake.items]
+
+
+def _own(caller: Caller) -> list[Template]:
+    prefix = accounts.template_key(caller.account.id, "")
+    rows = codec.under(caller.runtime.rows, prefix.partition, prefix.sort)
+    return [codec.decode(row, Template) for row in rows]
+
+
+def _all(caller: Caller, language: str) -> list[Template]:
+    own = _own(caller)
+    hidden = {template.slug for template in own}
+    return [*own, *(starter(slug, language) for slug in STARTERS if slug not in hidden)]
+
+
+def _view(template: Template) -> TemplateView:
+    return {
+        "slug": template.slug,
+        "name": template.name,
+        "description": template.description,
+        "starter": template.updated_at is None,
+        "updated_at": template.updated_at,
+        "items": msgspec.to_builtins(list(template.items)),
+    }
