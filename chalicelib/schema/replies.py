@@ -132,6 +132,7 @@ class Status(Standing):
 
 
 class FileView(TypedDict):
+    id: str
     url: str
     filename: str
     size: int

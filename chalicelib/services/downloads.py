@@ -34,6 +34,7 @@ def answer_value(here: Visit, item: Item, answer: Answer) -> object:
 
 def file_view(here: Visit, file: StoredFile) -> FileView:
     view: FileView = {
+        "id": file.id,
         "url": file_url(here.runtime, here.account, here.address.intake_id, file),
         "filename": file.filename,
         "size": file.size,
