@@ -1,4 +1,4 @@
-"""An account, and the keys and people that act for it."""
+"""An account, and the keys that act for it."""
 
 from datetime import datetime
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from chalicelib.domain.cadence import Schedule
-from chalicelib.domain.permissions import Role, Scope
+from chalicelib.domain.permissions import Scope
 from chalicelib.domain.webhooks import Endpoint
 
 
@@ -70,20 +70,3 @@ class ApiKey(Struct):
     digest: str
     created_at: datetime
     last_used_at: datetime | None = None
-
-
-class Person(Struct):
-    id: str
-    email: str
-    name: str
-    role: Role
-    created_at: datetime
-    password_hash: str | None = None
-
-
-class Session(Struct):
-    id: str
-    person_id: str
-    digest: str
-    created_at: datetime
-    expires_at: datetime

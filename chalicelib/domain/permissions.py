@@ -36,6 +36,7 @@ class Action(Enum):
     DECIDE = "answer a decision, waive an item or release a held note"
     GIVE_UP = "go on without an item that the intake stalled on"
     MANAGE_ACCOUNT = "manage keys, the team or account settings"
+    USE_DASHBOARD = "see the team, the settings or their own sign-ins"
 
 
 ALLOWED: dict[Action, tuple[Grant, ...]] = {
@@ -46,6 +47,7 @@ ALLOWED: dict[Action, tuple[Grant, ...]] = {
     Action.DECIDE: ("member", "owner"),
     Action.GIVE_UP: ("member", "owner"),
     Action.MANAGE_ACCOUNT: ("owner",),
+    Action.USE_DASHBOARD: ("member", "owner"),
 }
 
 

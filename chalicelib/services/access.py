@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from chalicelib.adapters.ports import Key, Row, Stale
-from chalicelib.domain.account import Account, ApiKey, Person, Session
+from chalicelib.domain.account import Account, ApiKey
 from chalicelib.domain.errors import Unauthenticated, Unavailable
+from chalicelib.domain.people import Person
 from chalicelib.domain.permissions import Action, Actor, Grant, may, require
 from chalicelib.runtime import Runtime
 from chalicelib.services import signing, tokens
@@ -83,19 +84,15 @@ def _by_key(call: Call, also: AlsoRead) -> Caller:
 def _by_session(call: Call, also: AlsoRead) -> Caller:
     refusal = Unauthenticated("Your sign-in has ended. Sign in again.")
     token = call.session or ""
-    if not (ids := tokens.ids_of(token, SESSION, 3)):
+    if not (ids := tokens.ids_of(token, SESSION, 2)):
         raise refusal
-    keys = [accounts.account_key(ids[0]), accounts.person_key(*ids[:2]), accounts.session_key(*ids)]
-    fetched = call.runtime.rows.get([*keys, *also(ids[0])])
-    if not all(key in fetched for key in keys):
+    account_key, own_key = accounts.account_key(ids[0]), accounts.person_key(*ids)
+    fetched = call.runtime.rows.get([account_key, own_key, *also(ids[0])])
+    person = codec.decode(fetched[own_key], Person) if own_key in fetched else None
+    sessions = person.live_sessions(call.runtime.now()) if person else []
+    if not person or not any(tokens.matches(token, session.digest) for session in sessions):
         raise refusal
-    session = codec.decode(fetched[keys[2]], Session)
-    if not tokens.matches(token, session.digest) or session.expires_at <= call.runtime.now():
-        raise refusal
-    account, person = (
-        codec.decode(fetched[keys[0]], Account),
-        codec.decode(fetched[keys[1]], Person),
-    )
+    account = codec.decode(fetched[account_key], Account)
     actor = Actor("person", person.name, person.id)
     return Caller(call.runtime, account, actor, (person.role,), fetched)
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from chalicelib.adapters.ports import Expect, Key, Write
+from chalicelib.adapters.ports import Expect, Key, Put, Write
 from chalicelib.domain.account import Account
-from chalicelib.domain.ids import new_id
+from chalicelib.domain.ids import new_id, new_ordered_id
 from chalicelib.runtime import Runtime
 from chalicelib.services import jobs, sealing
+from chalicelib.services.access import load_account
 from chalicelib.services.retries import retrying
 from chalicelib.store import accounts, codec
+from chalicelib.store.jobs import Job, job_key, put_job
 
 
 def open_account(runtime: Runtime, name: str, owner_email: str) -> Account:
@@ -38,3 +40,26 @@ def change_account(
         return account
 
     return retrying(attempt)
+
+
+def all_accounts(runtime: Runtime) -> list[Account]:
+    listed = codec.under(runtime.rows, accounts.DIRECTORY)
+    found = (load_account(runtime, row.key.sort) for row in listed)
+    return sorted(found, key=lambda account: account.created_at)
+
+
+def rotate_key_pair(runtime: Runtime, account_id: str) -> Account:
+    """Seal new secrets to a new pair. The earlier pairs stay, to open their boxes."""
+    pair = sealing.new_pair(runtime.keys)
+
+    def add(account: Account) -> None:
+        if pair not in account.keyring.pairs:
+            account.keyring.pairs.append(pair)
+
+    return change_account(runtime, account_id, add)
+
+
+def mail_person(runtime: Runtime, account_id: str, mail: str, to: str, **ids: str) -> Put:
+    """The job that mails the owner or a member about the account itself."""
+    job = Job("mail_person", account_id, runtime.now(), payload={"mail": mail, "to": to, **ids})
+    return put_job(job_key(accounts.partition(account_id), new_ordered_id("job")), job)

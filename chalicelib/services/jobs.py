@@ -33,6 +33,7 @@ HANDLERS = {
     "mail_client": "mailing.clients:send",
     "mail_owner": "mailing.owners:send",
     "mail_person": "mailing.people:send",
+    "reset": "people.resets:answer_request",
     "announce": "webhooks.fan_out:announce",
     "deliver": "webhooks.delivery:deliver",
     "export": "exports:build",

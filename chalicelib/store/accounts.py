@@ -4,6 +4,8 @@ from chalicelib.adapters.ports import Key
 
 # Lists every account, for the operator's commands.
 DIRECTORY = "accounts"
+API_KEY = "key#"
+PERSON = "person#"
 
 
 def partition(account_id: str) -> str:
@@ -15,15 +17,16 @@ def account_key(account_id: str) -> Key:
 
 
 def api_key_key(account_id: str, key_id: str) -> Key:
-    return Key(partition(account_id), f"key#{key_id}")
+    return Key(partition(account_id), API_KEY + key_id)
 
 
 def person_key(account_id: str, person_id: str) -> Key:
-    return Key(partition(account_id), f"person#{person_id}")
+    return Key(partition(account_id), PERSON + person_id)
 
 
-def session_key(account_id: str, person_id: str, session_id: str) -> Key:
-    return Key(partition(account_id), f"session#{person_id}#{session_id}")
+def login_key(email: str) -> Key:
+    """Finds the one person, in any account, who signs in with this address."""
+    return Key(f"login#{email}", "login")
 
 
 def folders_key(account_id: str) -> Key:

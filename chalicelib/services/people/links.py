@@ -1,0 +1,42 @@
+"""Making the one-time links that set a password: set-up, invitation and reset."""
+
+from chalicelib.adapters.ports import Put
+from chalicelib.domain.account import Account
+from chalicelib.domain.people import PasswordLink, Person, Purpose
+from chalicelib.runtime import Runtime
+from chalicelib.services import signing
+from chalicelib.services.access import load_account
+from chalicelib.services.accounts import mail_person
+from chalicelib.services.people.roster import Login, add_person, change_person, find_person, team_of
+
+PASSWORD_LINK = "pw"
+
+
+def setup_link(runtime: Runtime, account_id: str) -> str:
+    """A fresh link for the owner, which ends the one before it. It also serves as a reset."""
+    account = load_account(runtime, account_id)
+    login = Login(account_id, _owner(runtime, account).id)
+    owner = change_person(runtime, login, lambda person: person.renew_link("setup", runtime.now()))
+    return _url(runtime, account, owner.id, owner.links["setup"])
+
+
+def link_url(runtime: Runtime, account: Account, person_id: str, purpose: Purpose) -> str | None:
+    """None once the link was used, has expired, or its person was removed."""
+    person = find_person(runtime, Login(account.id, person_id))
+    link = person.live_link(purpose, runtime.now()) if person else None
+    return _url(runtime, account, person_id, link) if link else None
+
+
+def mail_link(runtime: Runtime, account_id: str, person: Person, purpose: Purpose) -> Put:
+    return mail_person(runtime, account_id, purpose, person.email, person_id=person.id)
+
+
+def _owner(runtime: Runtime, account: Account) -> Person:
+    owner = next((p for p in team_of(runtime, account.id) if p.role == "owner"), None)
+    email = account.owner_email
+    return owner or add_person(runtime, account.id, email, email, "owner", None)
+
+
+def _url(runtime: Runtime, account: Account, person_id: str, link: PasswordLink) -> str:
+    token = signing.signed(runtime, account, PASSWORD_LINK, person_id, link.id)
+    return f"{runtime.settings.base_url}/dashboard/#/link/{token}"
