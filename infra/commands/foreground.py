@@ -1,0 +1,30 @@
+"""What the commands that run until they are stopped have in common."""
+
+import logging
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NoReturn
+
+import typer
+
+
+@contextmanager
+def in_foreground() -> Iterator[None]:
+    """Ctrl-C and SIGTERM unwind the block. A refusal to start is one line, not a traceback."""
+    from infra.local.disk import CannotStart
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    except CannotStart as refusal:
+        typer.echo(refusal, err=True)
+        raise typer.Exit(1) from None
+
+
+def wait_for_stop() -> NoReturn:
+    while True:
+        time.sleep(0.5)  # a signal that lands on another thread is only noticed between sleeps

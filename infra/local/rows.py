@@ -1,0 +1,163 @@
+"""Rows in one SQLite database.
+
+Secrets have a table of their own but share the file, because in WAL mode a transaction over two
+files is not atomic.
+"""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from chalicelib.adapters.ports import Check, Delete, Due, Expect, Key, Put, Row, Stale, Write
+from infra.local.disk import using_disk
+
+PAGE = 500
+TABLES = {"main": "main_rows", "secrets": "secret_rows"}
+COLUMNS = "pk, sk, version, format, body, due_shard, due_at, expires_at"
+TABLE = """
+    CREATE TABLE IF NOT EXISTS {0} (
+        pk TEXT NOT NULL, sk TEXT NOT NULL, version TEXT NOT NULL, format INTEGER NOT NULL,
+        due_shard TEXT, due_at REAL, expires_at INTEGER, body TEXT NOT NULL,
+        PRIMARY KEY (pk, sk)
+    );
+    CREATE INDEX IF NOT EXISTS {0}_expiry ON {0} (expires_at) WHERE expires_at IS NOT NULL;
+"""
+DUE_INDEX = """
+    CREATE INDEX IF NOT EXISTS due ON main_rows (due_shard, due_at, pk, sk)
+    WHERE due_shard IS NOT NULL;
+"""
+
+
+class SqliteRows:
+    """One connection writes and one reads, so that no read waits for the disk to flush."""
+
+    def __init__(self, path: Path) -> None:
+        path.touch(mode=0o600)
+        self._writer, self._writing = _connect(path), Lock()
+        self._writer.executescript("".join(map(TABLE.format, TABLES.values())) + DUE_INDEX)
+        self._reader, self._reading = _connect(path), Lock()
+        self._empty_log()  # a crash may have come between a secret's deletion and this
+
+    def close(self) -> None:
+        with self._writing, self._reading:
+            self._reader.close()
+            self._writer.close()
+
+    def get(self, keys: Sequence[Key]) -> dict[Key, Row]:
+        found = (self._get(table, keys) for table in {key.table for key in keys})
+        return {row.key: row for rows in found for row in rows}
+
+    def query(
+        self,
+        partition: str,
+        first: str,
+        last: str,
+        *,
+        descending: bool = False,
+        limit: int | None = None,
+    ) -> Iterator[Row]:
+        bounds = "sk >= ? AND sk <= ?"
+        while size := PAGE if limit is None else min(PAGE, limit):
+            page = self._select(
+                f"SELECT {COLUMNS} FROM main_rows WHERE pk = ? AND {bounds}"
+                f" ORDER BY sk {'DESC' if descending else 'ASC'} LIMIT ?",
+                (partition, first, last, size),
+            )
+            yield from (_to_row("main", *columns) for columns in page)
+            if len(page) < size:
+                return
+            limit = limit and limit - size
+            if descending:
+                bounds, last = "sk >= ? AND sk < ?", page[-1][1]
+            else:
+                bounds, first = "sk > ? AND sk <= ?", page[-1][1]
+
+    def due(self, shard: str, until: float) -> Iterator[tuple[float, Key]]:
+        after = (float("-inf"), "", "")
+        while page := self._select(
+            "SELECT due_at, pk, sk FROM main_rows WHERE due_shard = ? AND due_at <= ?"
+            " AND (due_at, pk, sk) > (?, ?, ?) ORDER BY due_at, pk, sk LIMIT ?",
+            (shard, until, *after, PAGE),
+        ):
+            yield from ((at, Key(partition, sort)) for at, partition, sort in page)
+            after = page[-1]
+
+    def commit(self, writes: Sequence[Write]) -> None:
+        with using_disk(), self._writing:
+            with self._writer:
+                self._writer.execute("BEGIN IMMEDIATE")
+                for write in writes:
+                    self._check(write)
+                    self._apply(write)
+            if any(_key(w).table == "secrets" and not isinstance(w, Check) for w in writes):
+                self._empty_log()
+
+    def purge(self) -> None:
+        """Remove expired rows, as DynamoDB's time to live does."""
+        with using_disk(), self._writing:
+            for table in TABLES.values():
+                self._writer.execute(f"DELETE FROM {table} WHERE expires_at < ?", (time.time(),))
+            self._empty_log()
+
+    def _get(self, table: str, keys: Sequence[Key]) -> list[Row]:
+        wanted = json.dumps([key[:2] for key in keys if key.table == table])
+        found = self._select(
+            f"SELECT {COLUMNS} FROM json_each(?) AS wanted CROSS JOIN {TABLES[table]}"
+            " ON pk = json_extract(wanted.value, '$[0]')"
+            " AND sk = json_extract(wanted.value, '$[1]')",
+            (wanted,),
+        )
+        return [_to_row(table, *columns) for columns in found]
+
+    def _select(self, statement: str, values: Sequence[object]) -> list[Any]:
+        with using_disk(), self._reading:
+            return self._reader.execute(statement, values).fetchall()
+
+    def _check(self, write: Write) -> None:
+        if write.expect is Expect.ANYTHING:
+            return
+        key = _key(write)
+        statement = f"SELECT version FROM {TABLES[key.table]} WHERE pk = ? AND sk = ?"
+        (found,) = self._writer.execute(statement, key[:2]).fetchone() or (Expect.ABSENT,)
+        if found != write.expect and not (isinstance(write, Put) and found == write.row.version):
+            raise Stale
+
+    def _apply(self, write: Write) -> None:
+        table = TABLES[_key(write).table]
+        if isinstance(write, Put):
+            statement = f"REPLACE INTO {table} ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+            self._writer.execute(statement, _from_row(write.row))
+        elif isinstance(write, Delete):
+            self._writer.execute(f"DELETE FROM {table} WHERE pk = ? AND sk = ?", write.key[:2])
+
+    def _empty_log(self) -> None:
+        """`secure_delete` zeroes a page, but the write-ahead log still has its older copies."""
+        with self._reading:
+            self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    connection.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
+    )
+    return connection
+
+
+def _key(write: Write) -> Key:
+    return write.row.key if isinstance(write, Put) else write.key
+
+
+def _from_row(row: Row) -> tuple[object, ...]:
+    due = row.due or (None, None)
+    return (*row.key[:2], row.version, row.format, row.body, *due, row.expires_at)
+
+
+def _to_row(table: Any, *columns: Any) -> Row:
+    partition, sort, version, format_, body, shard, at, expires_at = columns
+    due = None if shard is None else Due(shard, at)
+    return Row(Key(partition, sort, table), version, format_, body, due, expires_at)

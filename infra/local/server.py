@@ -1,0 +1,69 @@
+"""A threaded HTTP server that can be started and stopped from code."""
+
+import ipaddress
+import logging
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Thread
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from waitress import create_server, wasyncore
+
+from chalicelib.domain import limits
+from infra.local.disk import CannotStart
+
+THREADS = 48
+LARGEST_PART_BYTES = 64 * 2**20
+
+# A queue of requests is ordinary under load, and waitress warns of it for each one.
+logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def bind(host: str, port: int) -> socket.socket:
+    """Binding comes before serving, because links need the port and port 0 picks any."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        reason = f"Cannot listen on {host}:{port}: {error.strerror}."
+        raise CannotStart(f"{reason} Choose another port with --port.") from error
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+@contextmanager
+def serving(application: WSGIApplication, listener: socket.socket) -> Iterator[None]:
+    channels: dict[int, Any] = {}
+    server: Any = create_server(
+        application,
+        map=channels,
+        sockets=[listener],
+        threads=THREADS,
+        ident="Handin",
+        connection_limit=500,
+        asyncore_use_poll=True,
+        max_request_body_size=LARGEST_PART_BYTES + 1,
+        inbuf_overflow=limits.REQUEST_BYTES + 1,  # or a secret could be spooled to disk unsealed
+        outbuf_overflow=32 * 2**20,
+    )
+    loop = Thread(target=server.run, name="server", daemon=True)
+    loop.start()
+    try:
+        yield
+    finally:
+        server.accepting = False
+        server.task_dispatcher.shutdown()  # waits for the requests under way
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+        loop.join()
