@@ -2,7 +2,9 @@
 
 import typer
 
+from infra.commands.agent import mcp, pull
 from infra.commands.sandbox import sandbox
+from infra.commands.serve import serve
 
 cli = typer.Typer(
     help="An agent asks a client for files, texts and passwords, and gets typed results.",
@@ -10,7 +12,10 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # its tracebacks can show local variables, keys among them
 )
+cli.command()(serve)
 cli.command()(sandbox)
+cli.command()(pull)
+cli.command()(mcp)
 
 
 def main() -> None:
