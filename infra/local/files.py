@@ -27,7 +27,6 @@ class FolderFiles:
     def __init__(self, folder: Path, urls: SignedUrls) -> None:
         self._objects, self._uploads = folder / "objects", folder / "uploads"
         self._scratch = folder / "scratch"
-        shutil.rmtree(self._scratch, ignore_errors=True)  # what a crash left half written
         for path in (self._objects, self._uploads, self._scratch):
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._moving = Lock()  # keeps a late part out of an upload that is being completed
@@ -93,11 +92,12 @@ class FolderFiles:
                 flush_folder(folder)
 
     def purge(self) -> None:
-        """Remove abandoned uploads, as the bucket's lifecycle rule does."""
+        """Remove abandoned uploads, as S3's lifecycle rule does, and what a crash half wrote."""
         with using_disk(), self._moving:
-            for upload in list(self._uploads.iterdir()):
-                if upload.stat().st_mtime < time.time() - ABANDONED_SECONDS:
-                    shutil.rmtree(upload)
+            for upload in _abandoned(self._uploads):
+                shutil.rmtree(upload)
+            for scratch in _abandoned(self._scratch):
+                scratch.unlink()
 
     @contextmanager
     def _open_upload(self, name: str, handle: str) -> Iterator[Path]:
@@ -111,6 +111,11 @@ class FolderFiles:
 
     def _object(self, name: str) -> Path:
         return self._objects / f"{_flat(name)}@"
+
+
+def _abandoned(folder: Path) -> list[Path]:
+    oldest = time.time() - ABANDONED_SECONDS
+    return [path for path in folder.iterdir() if path.stat().st_mtime < oldest]
 
 
 def _flat(name: str) -> str:

@@ -8,6 +8,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -136,7 +137,8 @@ class SqliteRows:
 
     def _empty_log(self) -> None:
         """`secure_delete` zeroes a page, but the write-ahead log still has its older copies."""
-        with self._reading:
+        # A failure here must not make a stored commit look lost. The next purge tries again.
+        with self._reading, suppress(sqlite3.OperationalError):
             self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 

@@ -1,13 +1,11 @@
 """Runs jobs on threads, in lanes, so that one kind of slow job holds up no other."""
 
-import logging
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from threading import Condition, Thread
 
 from chalicelib.adapters.ports import Key
-
-log = logging.getLogger(__name__)
+from chalicelib.logs import log_failure
 
 THREADS_PER_LANE = 4
 
@@ -58,8 +56,8 @@ class JobRunner:
         while job := self._take(lane):
             try:
                 self._run(job)
-            except Exception:
-                log.exception("Job %s %s could not run", job.partition, job.sort)
+            except Exception as error:
+                log_failure("job could not run", error, partition=job.partition, sort=job.sort)
 
     def _take(self, lane: str) -> Key | None:
         with self._changed:

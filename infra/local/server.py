@@ -9,13 +9,15 @@ from threading import Thread
 from typing import Any
 from wsgiref.types import WSGIApplication
 
-from waitress import create_server, wasyncore
+from waitress import wasyncore
+from waitress.server import create_server
 
 from chalicelib.domain import limits
 from infra.local.disk import CannotStart
 
 THREADS = 48
 LARGEST_PART_BYTES = 64 * 2**20
+LOCAL_PROXY = {"trusted_proxy": "127.0.0.1", "trusted_proxy_headers": "x-forwarded-for"}
 
 # A queue of requests is ordinary under load, and waitress warns of it for each one.
 logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -44,7 +46,9 @@ def url_of(listener: socket.socket) -> str:
 
 
 @contextmanager
-def serving(application: WSGIApplication, listener: socket.socket) -> Iterator[None]:
+def serving(
+    application: WSGIApplication, listener: socket.socket, behind_proxy: bool = False
+) -> Iterator[None]:
     channels: dict[int, Any] = {}
     server: Any = create_server(
         application,
@@ -57,6 +61,7 @@ def serving(application: WSGIApplication, listener: socket.socket) -> Iterator[N
         max_request_body_size=LARGEST_PART_BYTES + 1,
         inbuf_overflow=limits.REQUEST_BYTES + 1,  # or a secret could be spooled to disk unsealed
         outbuf_overflow=32 * 2**20,
+        **(LOCAL_PROXY if behind_proxy else {}),
     )
     loop = Thread(target=server.run, name="server", daemon=True)
     loop.start()

@@ -8,6 +8,7 @@ from socket import socket
 from chalicelib.runtime import Runtime, Settings
 from infra.local.file_routes import file_routes
 from infra.local.gateway import Gateway
+from infra.local.mailbox_routes import mailbox_routes
 from infra.local.pages import serve_page
 from infra.local.server import serving, url_of
 from infra.local.site import Routes, Site
@@ -59,11 +60,12 @@ def _settings(listener: socket) -> Settings:
 
 @contextmanager
 def _served(sandbox: Sandbox, listener: socket, routes: Routes, storage: str) -> Iterator[None]:
-    api = Gateway(lambda: sandbox.runtime)
+    def runtime() -> Runtime:
+        return sandbox.runtime
+
+    routes = {**routes, **sandbox_routes(sandbox), **mailbox_routes(sandbox.mailbox, runtime)}
     try:
-        with serving(
-            Site(api, serve_page, {**routes, **sandbox_routes(sandbox)}, storage), listener
-        ):
+        with serving(Site(Gateway(runtime), serve_page, routes, storage), listener):
             yield
     finally:
         sandbox.runner.stop()

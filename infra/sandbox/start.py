@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
+from infra.local import installation
 from infra.local.disk import CannotStart, claimed, write_whole
 from infra.local.runner import JobRunner
 from infra.local.server import bind
@@ -19,7 +20,7 @@ from infra.sandbox.instance import Sandbox
 
 @contextmanager
 def running_sandbox(folder: Path, port: int, start: datetime, moto: bool) -> Iterator[Sandbox]:
-    if (folder / "account.json").exists():
+    if (folder / installation.FILE).exists():
         raise CannotStart(f"{folder} holds the data of `handin serve`. Choose another with --data.")
     with ExitStack() as stack:
         stack.enter_context(claimed(folder))

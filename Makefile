@@ -1,0 +1,40 @@
+# Each target sets up what it needs in .venv. Options pass through: make run ARGS="--port 8080"
+
+BIN := .venv/bin
+PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint browser
+
+run: .venv/.installed
+	@exec $(BIN)/handin serve $(ARGS)
+
+test: .venv/.installed-dev browser
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: .venv/.installed-dev node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	npm run check
+
+# The tests take Chromium from PATH, else Playwright's own. Only root can add its system libraries.
+browser: .venv/.installed-dev
+	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || \
+		$(BIN)/playwright install $$(test "$$(id -u)" = 0 && echo --with-deps) chromium
+
+$(BIN)/pip:
+	$(or $(PYTHON),$(error Handin needs Python 3.11 or newer)) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/pip
+	$(PIP) --editable .
+	@touch $@
+
+.venv/.installed-dev: pyproject.toml | $(BIN)/pip
+	$(PIP) --editable ".[dev]"
+	@touch .venv/.installed $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund

@@ -1,0 +1,58 @@
+"""The one account of a data folder, and how its owner gets in."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from chalicelib.runtime import Runtime
+from chalicelib.services import accounts, api_keys
+from chalicelib.services.access import load_account
+from chalicelib.services.people import links, roster
+from infra.local.disk import CannotStart, write_whole
+
+FILE = "account.json"
+# The owner gives a real name and address on the set-up page and in the settings.
+FIRST_NAME, FIRST_EMAIL = "Handin", "owner@handin.localhost"
+
+
+class Installation(msgspec.Struct):
+    account_id: str
+    base_url: str
+    """As of the last start, for the links that operator commands print."""
+
+
+class Welcome(NamedTuple):
+    base_url: str
+    setup_link: str | None
+    """Until the owner has a password."""
+    api_key: str | None
+    """On the first start alone."""
+
+
+def read_installation(folder: Path) -> Installation:
+    if not (folder / FILE).exists():
+        raise CannotStart(
+            f"{folder} holds no Handin. Name the folder of `handin serve` with --data."
+        )
+    return msgspec.json.decode((folder / FILE).read_bytes(), type=Installation)
+
+
+def install(runtime: Runtime, folder: Path) -> Welcome:
+    if (folder / FILE).exists():
+        account_id, key = read_installation(folder).account_id, None
+    else:
+        account_id = accounts.open_account(runtime, FIRST_NAME, FIRST_EMAIL).id
+        _, key = api_keys.issue(runtime, account_id, "First agent", ["intakes:write"])
+    base_url = runtime.settings.base_url
+    welcome = Welcome(base_url, _setup_link(runtime, account_id), key)
+    write_whole(folder / FILE, msgspec.json.encode(Installation(account_id, base_url)))
+    return welcome
+
+
+def _setup_link(runtime: Runtime, account_id: str) -> str | None:
+    owner = next(iter(roster.team_of(runtime, account_id)), None)
+    if owner and owner.password_hash:
+        return None
+    live = owner and links.link_url(runtime, load_account(runtime, account_id), owner.id, "setup")
+    return live or links.setup_link(runtime, account_id)

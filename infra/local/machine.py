@@ -1,0 +1,74 @@
+"""The whole product on one machine."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from socket import socket
+
+from chalicelib.adapters.ports import Key, Mail, Nudge
+from chalicelib.runtime import Runtime, Settings, real_time
+from chalicelib.services import jobs
+from infra.local import upkeep
+from infra.local.config import KEPT_MAIL_FROM, Config
+from infra.local.disk import CannotStart, claimed
+from infra.local.file_routes import file_routes
+from infra.local.gateway import Gateway
+from infra.local.installation import Welcome, install, read_installation
+from infra.local.mailbox import Mailbox
+from infra.local.mailbox_routes import mailbox_routes
+from infra.local.pages import serve_page
+from infra.local.runner import JobRunner
+from infra.local.server import serving
+from infra.local.site import Site
+from infra.local.smtp import SmtpMail
+from infra.local.storage import Storage, open_storage
+
+
+@contextmanager
+def running_machine(folder: Path, listener: socket, config: Config) -> Iterator[Welcome]:
+    if (folder / "credentials.json").exists():
+        raise CannotStart(f"{folder} holds a sandbox. Choose another folder with --data.")
+    settings = config.settings
+    with ExitStack() as stack:
+        stack.enter_context(claimed(folder))
+        storage = stack.enter_context(open_storage(folder, settings.base_url))
+        runner = JobRunner(lambda job: jobs.run(runtime, job))
+        mail = SmtpMail(config.relay, settings.mail_from) if config.relay else _mailbox(folder)
+        runtime: Runtime = _runtime(settings, storage, mail, runner)
+        welcome = install(runtime, folder)
+        stack.callback(runner.stop)
+        stack.enter_context(upkeep.sweeping(runtime, runner))
+        stack.enter_context(upkeep.purging(storage))
+        # This server speaks no TLS, so an https address means a proxy in front of it.
+        behind_proxy = settings.base_url.startswith("https:")
+        stack.enter_context(serving(_site(runtime, storage), listener, behind_proxy))
+        yield welcome
+
+
+@contextmanager
+def operator_runtime(folder: Path) -> Iterator[tuple[Runtime, str]]:
+    """The runtime and account id of a data folder, whether or not its server is running."""
+    installation = read_installation(folder)
+    settings = Settings(installation.base_url, KEPT_MAIL_FROM)
+    with open_storage(folder, settings.base_url) as storage:
+        yield _runtime(settings, storage, _mailbox(folder), LeftToSweeps()), installation.account_id
+
+
+class LeftToSweeps:
+    def nudge(self, jobs: Sequence[Key]) -> None:
+        """Jobs are the server's to run, and it sweeps every second."""
+
+
+def _mailbox(folder: Path) -> Mailbox:
+    return Mailbox(folder / "mailbox", real_time)
+
+
+def _runtime(settings: Settings, storage: Storage, mail: Mail, nudge: Nudge) -> Runtime:
+    return Runtime(settings, storage.rows, storage.files, mail, storage.keys, nudge)
+
+
+def _site(runtime: Runtime, storage: Storage) -> Site:
+    routes = dict(file_routes(storage.files))
+    if isinstance(runtime.mail, Mailbox):
+        routes |= mailbox_routes(runtime.mail, lambda: runtime)
+    return Site(Gateway(lambda: runtime), serve_page, routes, runtime.settings.base_url)

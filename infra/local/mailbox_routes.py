@@ -1,0 +1,45 @@
+"""Shows kept mail to the owner alone: it holds links that act for clients and members."""
+
+from collections.abc import Callable
+from email import message_from_string, policy
+from email.message import EmailMessage
+
+from chalice.app import Request as AppRequest
+from werkzeug import Request, Response
+
+from chalicelib.api.requests import read_call
+from chalicelib.domain.permissions import Action
+from chalicelib.runtime import Runtime
+from chalicelib.services.access import enter
+from infra.local.gateway import proxy_event
+from infra.local.mailbox import Kept, Mailbox
+from infra.local.site import Routes, json_response
+
+PATH = "/v1/mailbox"
+NEWEST = 100
+
+
+def mailbox_routes(mailbox: Mailbox, runtime: Callable[[], Runtime]) -> Routes:
+    def read(request: Request) -> Response:
+        call = read_call(AppRequest(proxy_event(request, PATH, PATH, {})), runtime())
+        enter(call, Action.MANAGE_ACCOUNT)
+        return json_response({"messages": [_view(m) for m in reversed(mailbox.messages(NEWEST))]})
+
+    return {PATH: {"GET": read}}
+
+
+def _view(kept: Kept) -> dict[str, object]:
+    message = message_from_string(kept.raw, policy=policy.default)
+    return {
+        "id": kept.id,
+        "to": kept.to,
+        "subject": str(message["Subject"]),
+        "sent_at": kept.sent_at,
+        "text": _body(message, "plain"),
+        "html": _body(message, "html"),
+    }
+
+
+def _body(message: EmailMessage, subtype: str) -> str:
+    part = message.get_body((subtype,))
+    return str(part.get_content()).replace("\r\n", "\n") if part else ""
