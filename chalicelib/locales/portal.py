@@ -55,7 +55,6 @@ PHRASES = {
     "pick_colour": phrase("Pick colour {number}"),
     "colour_hint": phrase("Pick a colour in the square, or type its code, such as #1A7F5C."),
     "add_colour": phrase("Add a colour"),
-    "add": phrase("Add"),
     "add_row": phrase("Add another"),
     "row": phrase("Entry {number}"),
     "kind": phrase("Kind"),

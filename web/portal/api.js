@@ -73,10 +73,12 @@ export const call = (method, path, body) => persist(() => request(method, path, 
 export async function persist(attempt) {
   for (let pause = 1000; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
     try {
-      return await attempt().finally(() => setLost(false));
+      const result = await attempt();
+      setLost(false);
+      return result;
     } catch (error) {
+      setLost(!(error instanceof Refusal));
       if (error instanceof Refusal) throw error;
-      setLost(true);
       await nextChance(pause);
     }
   }

@@ -9,10 +9,11 @@ import { t } from "./text.js";
 /** @import { Answer } from "./answer.js" */
 /** @import { Refusal } from "./api.js" */
 /** @import { Fault, Portal } from "./types.js" */
+/** @typedef {(isFinished: boolean) => Promise<Answer[]>} Reload */
 
 /**
  * @param {Answer[]} answers
- * @param {(isFinished: boolean) => Promise<void>} reload
+ * @param {Reload} reload
  */
 export function finishCard(answers, reload) {
   const title = h("h2");
@@ -41,7 +42,7 @@ export function finishCard(answers, reload) {
   async function press() {
     if (finisher.ariaDisabled === "true") return;
     finisher.setAttribute("aria-disabled", "true");
-    fill(error, await finish(answers, reload));
+    fill(error, await finish(answers, reload).catch((refusal) => refusal.message));
     finisher.removeAttribute("aria-disabled");
   }
 
@@ -49,6 +50,7 @@ export function finishCard(answers, reload) {
     for (const [at, answer] of answers.entries()) lines[at].hidden = !isLeft(answer);
     const count = answers.filter(isLeft).length;
     list.hidden = !count;
+    if (!count) fill(error);
     fill(title, count ? t("left", { count }) : t("ready"));
   }
 
@@ -82,7 +84,7 @@ function pointOutUnsaved(answers) {
   return unsaved.length > 0;
 }
 
-/** @type {(answers: Answer[], reload: (isFinished: boolean) => Promise<void>) => Promise<string>} */
+/** @type {(answers: Answer[], reload: Reload) => Promise<string>} */
 async function finish(answers, reload) {
   await Promise.all(answers.map((answer) => answer.save()));
   if (pointOutUnsaved(answers)) return "";
@@ -92,8 +94,7 @@ async function finish(answers, reload) {
   );
   const excused = answers.filter(isExcused).map(({ item }) => item.key);
   const blocking = faults.filter(({ path }) => !excused.includes(path));
-  await reload(!blocking.length);
-  handOut(blocking, answers);
+  handOut(blocking, await reload(!blocking.length));
   return blocking.find(({ path }) => !path)?.message ?? t("not_finished");
 }
 

@@ -1,6 +1,7 @@
 /** What surrounds the items: the sender's name, the brief, and whom to write to. */
 
 import { fill, h, icon } from "../shared/dom.js";
+import { isPreview } from "./api.js";
 import { ICONS } from "./parts.js";
 import { formatDay, t } from "./text.js";
 
@@ -12,7 +13,11 @@ export function header({ sender, language, languages }, switchTo) {
   const options = Object.entries(languages).map(([code, name]) =>
     h("option", { value: code, lang: code, selected: code === language }, name),
   );
-  const select = h("select", { id: "language", "aria-label": t("language") }, options);
+  const select = h(
+    "select",
+    { id: "language", "aria-label": t("language"), disabled: isPreview },
+    options,
+  );
   select.addEventListener("change", () => switchTo(select.value));
   return h("header", {}, brand(sender), select);
 }

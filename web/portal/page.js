@@ -3,7 +3,7 @@
 import { applyBrand } from "../shared/brand.js";
 import { fill, h } from "../shared/dom.js";
 import { Answer } from "./answer.js";
-import { call, connection, isPreview, persist, request } from "./api.js";
+import { call, connection, persist, request } from "./api.js";
 import { card } from "./card.js";
 import { finishCard, thanks } from "./finish.js";
 import { deadLink, footer, header, introduction } from "./frame.js";
@@ -89,6 +89,7 @@ async function reload(isFinished) {
   const isSameForm = outline(portal.items) === outline(answers.map((answer) => answer.item));
   adopt(portal.items);
   if (isFinished || !isSameForm) turnTo(portal, isFinished);
+  return answers;
 }
 
 /** @type {(items: Item[]) => string} */
@@ -110,7 +111,6 @@ function adopt(items) {
 
 /** @type {(language: string, isFinished: boolean) => Promise<void>} */
 async function switchLanguage(language, isFinished) {
-  if (isPreview) return;
   await Promise.all(answers.map((answer) => answer.save()));
   const portal = await persist(() => request("GET", "", { language }));
   remember("language", language);

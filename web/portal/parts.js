@@ -32,14 +32,10 @@ export const iconButton = (outline, label, onclick) =>
     icon(outline),
   );
 
-/** @type {(element: HTMLElement) => void} Tells the card of an edit that no input made. */
-export const edited = (element) => element.dispatchEvent(new Event("input", { bubbles: true }));
-
-/** @type {(element: Element) => void} */
-export function focusFirst(element) {
-  const inputs = "input, textarea, select";
-  const first = element.matches(inputs) ? element : element.querySelector(`${inputs}, button`);
-  if (first instanceof HTMLElement) first.focus();
+/** @type {(element: Element) => HTMLElement | null} */
+export function firstInput(element) {
+  const inputs = "input:not([type=color], [type=hidden]), textarea, select";
+  return element.closest(inputs) ?? element.querySelector(inputs);
 }
 
 /**
@@ -124,7 +120,7 @@ export function repeater(values, makeRow, { add, open = 1, most = Infinity }) {
     const row = makeRow(undefined, rows.length + 1);
     rows.push(row);
     show();
-    focusFirst(row.element);
+    firstInput(row.element)?.focus();
   }
 
   /** @param {number} index */
@@ -133,7 +129,7 @@ export function repeater(values, makeRow, { add, open = 1, most = Infinity }) {
     rows = kept.map((row, at) => makeRow(row.read(), at + 1));
     show();
     adder.focus();
-    edited(element);
+    element.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
   function show() {

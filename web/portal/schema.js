@@ -8,15 +8,12 @@ const WEEKDAY_RANGE = /^((mon|tue|wed|thu|fri|sat|sun)( |$)){2}$/;
 
 /**
  * One flat schema with `$ref`, `allOf` and conditions folded in. What is left of `oneOf` or
- * `anyOf` is in `variants`.
- * @param {Schema} schema
- * @param {Schema} root
- * @param {Schema[]} trail the schemas being folded, since one may refer to itself
- * @returns {Schema}
+ * `anyOf` is in `variants`. The server has refused any schema that contains itself.
+ * @type {(schema: Schema, root: Schema) => Schema}
  */
-export function flatten(schema, root, trail = []) {
-  if (!schema || typeof schema !== "object" || trail.includes(schema)) return {};
-  const inner = (/** @type {Schema} */ part) => flatten(part, root, [...trail, schema]);
+export function flatten(schema, root) {
+  if (!schema || typeof schema !== "object") return {};
+  const inner = (/** @type {Schema} */ part) => flatten(part, root);
   const choices = (schema.oneOf ?? schema.anyOf ?? []).map(inner);
   const variants = choices.filter(
     (/** @type {Schema} */ one) => one.type !== "null" && hasShape(one),

@@ -6,11 +6,9 @@ import { flatten, merge, optionsOf, readable, typeOf } from "./schema.js";
 import { formatNumber, t } from "./text.js";
 
 /** @import { Control, Json, Schema } from "./types.js" */
-/** @typedef {{root: Schema, depth: number}} Place */
-/** @typedef {(schema: Schema, value: Json, place: Place) => Control} Maker */
 
-// Deeper groups open on request, because a schema may contain itself.
-const OPEN_DEPTH = 3;
+/** @typedef {(schema: Schema, value: Json, root: Schema) => Control} Maker */
+
 const LONG_TEXT = 200;
 
 /** @type {Record<string, Record<string, string>>} */
@@ -22,18 +20,17 @@ const FORMATS = {
 };
 
 /** @type {(schema: Schema, value: Json) => Control} */
-export const structured = (schema, value) =>
-  control(flatten(schema, schema), value, { root: schema, depth: 0 });
+export const structured = (schema, value) => control(flatten(schema, schema), value, schema);
 
 /** @type {Maker} */
-function control(schema, value, place) {
+function control(schema, value, root) {
   const options = optionsOf(schema);
   if (options) return dropDown(options, value);
-  if (schema.variants) return variant(schema, value, place);
-  const inside = { ...place, depth: place.depth + 1 };
+  if (schema.variants) return variant(schema, value, root);
+
   const type = typeOf(schema);
-  if (type === "object") return (schema.properties ? group : pairs)(schema, value, inside);
-  if (type === "array") return (schema.prefixItems ? tuple : list)(schema, value, inside);
+  if (type === "object") return (schema.properties ? group : pairs)(schema, value, root);
+  if (type === "array") return (schema.prefixItems ? tuple : list)(schema, value, root);
   if (type === "number" || type === "integer") return number(schema, value);
 
   if (schema.format === "date-time") return moment(value);
@@ -55,13 +52,13 @@ function labelled(label, inner, { description } = {}, isOptional = false) {
 }
 
 /** @type {Maker} */
-function group(schema, value, place) {
+function group(schema, value, root) {
   /** @type {string[]} */
   const required = schema.required ?? [];
   const fields = new Map(
     Object.entries(schema.properties).map(([name, property]) => {
-      const flat = flatten(property, place.root);
-      const inner = member(flat, value?.[name], place);
+      const flat = flatten(property, root);
+      const inner = member(flat, value?.[name], root);
       const isOptional = required.length > 0 && !required.includes(name);
       return [name, labelled(flat.title ?? readable(name), inner, flat, isOptional)];
     }),
@@ -81,46 +78,35 @@ function group(schema, value, place) {
 }
 
 /** @type {Maker} One property of a group. */
-function member(schema, value, place) {
+function member(schema, value, root) {
   if ("const" in schema) {
     const element = h("input", { type: "hidden" });
     return { element, read: () => undefined, blank: schema.const };
   }
-  if (place.depth < OPEN_DEPTH || !(schema.properties || schema.variants)) {
-    const inner = control(schema, value, place);
-    return [schema.type].flat().includes("null") ? { ...inner, blank: null } : inner;
-  }
-  const makeRow = (/** @type {Json} */ row) => control(schema, row, place);
-  const rows = repeater(value ? [value] : [], makeRow, { add: t("add"), open: 0, most: 1 });
-  const part = (/** @type {string} */ name) => rows.part?.("0")?.part?.(name);
-  return { element: rows.element, read: () => rows.read()?.[0], part };
+  const inner = control(schema, value, root);
+  return [schema.type].flat().includes("null") ? { ...inner, blank: null } : inner;
 }
 
 /** @type {Maker} */
-function list(schema, value, place) {
-  const each = flatten(schema.items, place.root);
+function list(schema, value, root) {
+  const each = flatten(schema.items, root);
   const options = optionsOf(each);
   if (options) return severalOf(options, value);
   const makeRow = (/** @type {Json} */ row, /** @type {number} */ number) => {
-    const inner = control(each, row, place);
+    const inner = control(each, row, root);
     inner.element.ariaLabel = each.title ? `${each.title} ${number}` : t("row", { number });
     return inner;
   };
-  const open = place.depth > OPEN_DEPTH ? 0 : 1;
-  return repeater(listOf(value), makeRow, {
-    add: t(open ? "add_row" : "add"),
-    open,
-    most: schema.maxItems,
-  });
+  return repeater(listOf(value), makeRow, { add: t("add_row"), most: schema.maxItems });
 }
 
 /** @type {Maker} */
-function tuple(schema, value, place) {
+function tuple(schema, value, root) {
   const titled = schema.prefixItems.map((/** @type {Schema} */ one, /** @type {number} */ at) => ({
     title: t("row", { number: at + 1 }),
-    ...flatten(one, place.root),
+    ...flatten(one, root),
   }));
-  const fields = group({ properties: { ...titled } }, value, place);
+  const fields = group({ properties: { ...titled } }, value, root);
   const read = () => {
     const filled = fields.read();
     return filled && Array.from(Object.assign([], filled), (one) => one ?? null);
@@ -129,12 +115,12 @@ function tuple(schema, value, place) {
 }
 
 /** @type {Maker} An object whose names the client chooses. */
-function pairs(schema, value, place) {
+function pairs(schema, value, root) {
   const [patterned] = Object.values(schema.patternProperties ?? {});
-  const each = flatten(patterned ?? schema.additionalProperties, place.root);
+  const each = flatten(patterned ?? schema.additionalProperties, root);
   const makeRow = (/** @type {Json} */ [name, details] = []) => {
     const left = labelled(t("name"), textBox("input", name));
-    const right = labelled(t("value"), control(each, details, place));
+    const right = labelled(t("value"), control(each, details, root));
     const read = () =>
       (left.read() ?? right.read()) === undefined ? undefined : [left.read(), right.read()];
     return { element: h("div", { class: "group" }, left.element, right.element), read };
@@ -158,7 +144,7 @@ function withDistinctNames(rows) {
 }
 
 /** @type {Maker} One of several shapes: the client says which, then fills it in. */
-function variant({ variants, ...shared }, value, place) {
+function variant({ variants, ...shared }, value, root) {
   /** @type {Schema[]} */
   const shapes = variants.map((/** @type {Schema} */ one) => merge(shared, one));
   const options = shapes.map((shape, at) => ({
@@ -168,13 +154,13 @@ function variant({ variants, ...shared }, value, place) {
   const first = shapes.find((shape) => fits(shape, value)) ?? shapes[0];
   const kind = labelled(t("kind"), dropDown(options, first));
   const slot = h("div", { class: "field wide" });
-  let inner = control(first, value, place);
+  let inner = control(first, value, root);
   const show = () => {
     inner.element.ariaLabel = t("value");
     fill(slot, inner.element);
   };
   kind.element.addEventListener("input", () => {
-    inner = control(kind.read() ?? first, undefined, place);
+    inner = control(kind.read() ?? first, undefined, root);
     show();
   });
   show();

@@ -48,6 +48,7 @@ export class Transfer extends EventTarget {
 
   #leave() {
     this.answer.transfers = this.answer.transfers.filter((other) => other !== this);
+    if (!this.answer.isUploading) this.answer.faults = [];
     this.answer.changed();
   }
 
@@ -74,7 +75,6 @@ export class Transfer extends EventTarget {
       await checkReadable(blob);
       await put(parts[index].url, blob, signal, (bytes) => this.#report(stored + bytes));
       stored += blob.size;
-      setLost(false);
     }
     this.#report(stored);
   }
@@ -116,6 +116,7 @@ export class Transfer extends EventTarget {
 
   /** @param {number} done */
   #report(done) {
+    setLost(false);
     this.done = done;
     this.dispatchEvent(new Event("progress"));
   }

@@ -3,7 +3,7 @@
 import { fill, h, uniqueId } from "../shared/dom.js";
 import { same } from "./answer.js";
 import { CONTROLS, hintFor, SHORT_TYPES } from "./controls.js";
-import { focusFirst } from "./parts.js";
+import { firstInput } from "./parts.js";
 import { t } from "./text.js";
 
 /** @import { Answer } from "./answer.js" */
@@ -37,7 +37,7 @@ export function typedBody(answer, { labelledBy, describedBy }) {
     main.setAttribute("aria-labelledby", labelledBy);
     main.setAttribute("aria-describedby", `${describedBy} ${hint.id}`);
     fill(slot, control.element);
-    if (hadFocus) focusFirst(slot);
+    if (hadFocus) firstInput(slot)?.focus();
   }
 
   function refresh() {
@@ -91,8 +91,7 @@ function markPart(control, { path, message }) {
     if (!inner) break;
     part = inner;
   }
-  const inputs = "input:not([type=color], [type=hidden]), textarea, select";
-  const input = part.element.matches(inputs) ? part.element : part.element.querySelector(inputs);
+  const input = firstInput(part.element);
   if (part === control || !input) return false;
   const error = h("p", { class: "error", id: uniqueId() }, message);
   (part.element.matches(".field") ? part.element : part.element.parentElement)?.append(error);
