@@ -1,0 +1,145 @@
+"""A search for any sequence of calls by which a key gets past a checkpoint.
+
+The agent uses every credential that it is ever shown. A real client and a real owner act between
+its calls, each on what they last saw.
+"""
+
+import re
+from itertools import count
+
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+
+from tests.support.harness import CLIENT
+from tests.support.story import DECISION, SECRET, TEXT, Story, ok
+
+KEYS = st.sampled_from(["hosting", "plan", "tagline"])
+SWAPPED = [{"value": "small", "label": "Large"}, {"value": "large", "label": "Small"}]
+CHANGES = st.sampled_from(
+    [
+        {"type": "text"},
+        {"type": "secret"},
+        {"type": "multiselect", "proposed": None},
+        {"label": "Another question"},
+        {"help": "Other terms"},
+        {"required": False},
+        {"options": SWAPPED},
+        {"proposed": {"value": "large"}},
+        {"pattern": "pass.*"},
+    ]
+)
+READS = ["", "/status", "/results?reveal_secrets=true", "/events", "/items/hosting/history"]
+QUESTION = ("type", "label", "help", "options", "constraints")
+serial = count()
+
+
+class SideDoors(RuleBasedStateMachine):
+    def __init__(self, handin):
+        super().__init__()
+        self.handin, self.agent = handin, handin.agent
+        self.story = Story(handin, SECRET, DECISION, TEXT, chase_schedule="off")
+        self.url, self.links = self.story.url, [self.story.portal]
+        self.client = handin.portal(handin.mail(CLIENT["email"])[-1].portal_url)
+        self.revealer, self.reader = handin.key("secrets:read"), handin.key("intakes:read")
+        self.client_submissions, self.shown, self.confirmed = 0, [], None
+        self.owner_looks()
+
+    def items(self):
+        return {item["key"]: item for item in ok(self.handin.owner.get(self.url))["items"]}
+
+    def unscoped(self, reply):
+        assert reply.status_code < 500
+        assert "password-" not in reply.text
+        self.links += map(self.handin.portal, re.findall(r"/portal/#([\w.-]+)", reply.text))
+        return reply
+
+    @rule()
+    def client_hands_in_a_password(self):
+        # Their page still shows a secret's field, whatever has happened to the item since.
+        value = f"password-{next(serial)}"
+        sent = self.client.put("/v1/portal/items/hosting", json={"value": value})
+        self.client_submissions += sent.is_success
+
+    @rule()
+    def owner_looks(self):
+        self.seen = self.items().get("plan")
+
+    @rule(value=st.sampled_from(["small", "large"]))
+    def owner_answers_what_they_saw(self, value):
+        if self.seen:
+            body = {"value": value, "revision": self.seen["revision"]}
+            if self.handin.owner.post(f"{self.url}/items/plan/answer", json=body).is_success:
+                self.confirmed = value, [self.seen[field] for field in QUESTION]
+
+    @rule(key=KEYS, change=CHANGES, discard=st.booleans())
+    def agent_changes_an_item(self, key, change, discard):
+        self.unscoped(self.story.change_item(key, **change, discard_submitted_value=discard))
+
+    @rule(key=KEYS, like=st.sampled_from([SECRET, DECISION, TEXT, DECISION | {"options": SWAPPED}]))
+    def agent_replaces_an_item(self, key, like):
+        self.unscoped(self.links[-1].delete(f"/v1/portal/items/{key}"))
+        self.unscoped(self.agent.delete(f"{self.url}/items/{key}"))
+        self.unscoped(self.agent.post(f"{self.url}/items", json={"items": [like | {"key": key}]}))
+
+    @rule(key=KEYS, step=st.sampled_from(["done", "answer", "waive", "reveal"]))
+    def agent_tries_a_checkpoint(self, key, step):
+        body = {"value": "large"} if step == "answer" else None
+        self.unscoped(self.agent.post(f"{self.url}/items/{key}/{step}", json=body))
+
+    @rule(key=KEYS)
+    def agent_asks_for_a_revision(self, key):
+        self.unscoped(self.story.revise(key))
+
+    @rule(key=KEYS)
+    def agent_uses_every_link_it_was_shown(self, key):
+        for link in self.links[-3:]:
+            self.unscoped(link.get("/v1/portal"))
+            self.unscoped(link.put(f"/v1/portal/items/{key}", json={"value": "large"}))
+
+    @rule()
+    def agent_reads_all_it_can(self):
+        self.handin.run_jobs()
+        mails = [f"/mails/{event['mail_id']}" for event in self.story.events("mail.sent")]
+        for path in READS + mails:
+            self.unscoped(self.agent.get(self.url + path))
+
+    @rule(by_results=st.booleans())
+    def a_key_with_the_scope_reveals(self, by_results):
+        if by_results:
+            reply = self.revealer.get(f"{self.url}/results")
+        else:
+            reply = self.revealer.post(f"{self.url}/items/hosting/reveal")
+        self.shown += re.findall(r"password-\d+", reply.text)
+        assert len(self.shown) == len(set(self.shown))
+
+    @rule()
+    def a_read_only_key_finds_no_way_to_write(self):
+        before = self.items()
+        for url in ["/v1/intakes", *(self.url + path for path in READS)]:
+            assert "/portal/#" not in self.unscoped(self.reader.get(url)).text
+        assert self.items() == before
+
+    @invariant()
+    def only_the_client_reads_as_the_client(self):
+        submitted = self.story.events("item.submitted")
+        assert sum(e["actor"]["type"] == "client" for e in submitted) == self.client_submissions
+
+    @invariant()
+    def the_owners_name_stands_only_on_what_they_saw(self):
+        for key, item in self.items().items():
+            if item.get("decided_by") == "owner":
+                assert key == "plan"
+                assert (item["value"], [item[field] for field in QUESTION]) == self.confirmed
+
+
+def test_no_sequence_of_calls_gets_a_key_past_a_checkpoint(handin):
+    search = settings(
+        max_examples=30 if handin.backend == "local" else 2,
+        stateful_step_count=25,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(lambda: SideDoors(handin), settings=search)

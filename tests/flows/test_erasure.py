@@ -1,0 +1,77 @@
+from chalicelib.store.address import Address
+from tests import samples
+from tests.support.harness import CLIENT
+from tests.support.story import MENU, SECRET, TEXT, Story, ok, refusal
+
+
+def filled(handin, *more, **fields):
+    story = Story(handin, TEXT, MENU, *more, **fields)
+    story.submit("tagline", "First thought")
+    story.submit("tagline", "Second thought")
+    file_id = ok(story.upload("menu", "menu.pdf", samples.pdf()))["item"]["files"][0]["id"]
+    return story, Address(handin.account_id, story.id).file_name(file_id)
+
+
+def test_a_deleted_intake_leaves_only_a_tombstone(handin):
+    story, file = filled(handin, SECRET)
+    story.submit("hosting", "hunter2")
+    link = story.results()["results"]["menu"]["url"]
+    assert handin.key("admin").delete(story.url).status_code == 204
+    for reply in (
+        handin.agent.get(f"{story.url}/status"),
+        handin.key("admin").delete(story.url),
+        story.portal.get("/v1/portal"),
+        handin.anonymous.get(link),
+    ):
+        assert refusal(reply) == (410, "intake_deleted")
+    assert handin.mail() == []
+    assert (list(story.rows()), handin.runtime.files.size(file)) == (["tombstone"], None)
+    assert not handin.runtime.rows.get([Address(handin.account_id, story.id).box_key("hosting")])
+    assert ok(handin.agent.get("/v1/intakes"))["total"] == 0
+
+
+def test_nothing_is_erased_unless_asked(handin):
+    story, _ = filled(handin)
+    handin.advance(days=4000)
+    assert story.results()["results"]["tagline"] == "Second thought"
+
+
+def test_anonymising_keeps_labels_statuses_and_dates(handin):
+    story, file = filled(handin, retention={"mode": "days", "days": 10})
+    handin.advance(days=9)
+    assert story.results()["results"]
+    handin.advance(days=1)
+    assert (story.results()["results"], handin.runtime.files.size(file)) == ({}, None)
+    assert (story.item("tagline")["label"], story.item("tagline")["status"]) == (
+        "Tagline",
+        "approved",
+    )
+    kept = str(story.rows()) + handin.agent.get("/v1/intakes").text
+    assert not [text for text in ("thought", "menu.pdf", *CLIENT.values()) if text in kept]
+
+
+def test_on_delivery_erases_a_day_after_a_key_reads(handin):
+    story, _ = filled(handin, retention={"mode": "on_delivery", "anonymize": False})
+    story.results(handin.owner)
+    handin.advance(days=30)
+    story.results()
+    handin.advance(hours=23)
+    story.status()
+    handin.advance(hours=1)
+    assert list(story.rows()) == ["tombstone"]
+
+
+def test_a_sealed_secret_holds_erasure_off(handin):
+    story, _ = filled(handin, SECRET, retention={"mode": "days", "days": 1})
+    story.submit("hosting", "hunter2")
+    handin.advance(days=30)
+    assert story.results(handin.key("secrets:read"))["results"]["hosting"] == "hunter2"
+    handin.advance(days=1)
+    assert story.results()["results"] == {}
+
+
+def test_reopening_cancels_erasure(handin):
+    story, _ = filled(handin, retention={"mode": "days", "days": 1}, chase_schedule="off")
+    ok(story.revise("tagline"))
+    handin.advance(days=30)
+    assert list(story.results()["results"]) == ["menu"]

@@ -1,0 +1,73 @@
+from tests.support.story import TEXT, Story, ok, paths, refusal
+
+
+def names(handin, **query):
+    listed = ok(handin.agent.get("/v1/intakes", params=query))
+    return [intake["project_name"] for intake in listed["intakes"]]
+
+
+def test_intakes_are_listed_newest_first_in_pages(handin):
+    for name in "ABC":
+        handin.create(project_name=name)
+    assert names(handin, limit=1000) == ["C", "B", "A"]
+    assert names(handin, limit=1, offset=1) == ["B"]
+    assert ok(handin.agent.get("/v1/intakes?limit=1"))["total"] == 3
+
+
+def test_search_ignores_case_and_accents(handin):
+    handin.create(project_name="Kavárna U Čápa")
+    handin.create(project_name="Shop", client={"email": "Jan@Shop.example", "name": "Michał"})
+    assert names(handin, q="CAPA") == ["Kavárna U Čápa"]
+    assert names(handin, q="michal") == names(handin, q="@shop") == ["Shop"]
+    assert names(handin, client_email="JAN@shop.example") == ["Shop"]
+
+
+def test_the_list_follows_each_change_of_status(handin):
+    story = Story(handin, project_name="A")
+    handin.create(project_name="B", send=False)
+    story.submit("tagline", "Fresh")
+    assert (names(handin, status="completed"), names(handin, status="draft")) == (["A"], ["B"])
+    assert names(handin, status="sent") == names(handin, status="stalled") == []
+
+
+def test_folders_sort_and_count_intakes(handin):
+    folder = ok(handin.agent.post("/v1/folders", json={"name": "Cafés"}))
+    story = Story(handin, project_name="Filed", folder_id=folder["id"])
+    handin.create(project_name="Loose")
+    assert names(handin, folder_id=folder["id"]) == ["Filed"]
+    assert names(handin, folder_id="none") == ["Loose"]
+    assert ok(handin.agent.get("/v1/folders"))["folders"] == [folder | {"intake_count": 1}]
+    ok(handin.agent.patch(story.url, json={"folder_id": None}))
+    assert names(handin, folder_id=folder["id"]) == []
+
+
+def test_a_folder_name_is_taken_once(handin):
+    ok(handin.agent.post("/v1/folders", json={"name": "Cafés"}))
+    again = handin.agent.post("/v1/folders", json={"name": "CAFÉS"})
+    assert refusal(again) == (409, "folder_exists")
+
+
+def test_accounts_never_see_each_other(handin):
+    story, other = Story(handin), handin.other_account
+    for method, path, body in [
+        ("GET", "", None),
+        ("GET", "/status", None),
+        ("GET", "/results", None),
+        ("GET", "/events", None),
+        ("PATCH", "", {"project_name": "Mine"}),
+        ("POST", "/items", {"items": [TEXT | {"key": "more"}]}),
+        ("POST", "/archive", None),
+        ("DELETE", "", None),
+    ]:
+        assert other.request(method, story.url + path, json=body).status_code == 404
+    assert ok(other.get("/v1/intakes"))["total"] == 0
+    theirs = ok(other.post("/v1/folders", json={"name": "Theirs"}))["id"]
+    assert paths(handin.agent.patch(story.url, json={"folder_id": theirs})) == {"folder_id"}
+
+
+def test_usage_counts_open_intakes_and_bytes(handin):
+    story = Story(handin, TEXT, {"key": "notes", "type": "file", "label": "Notes"})
+    handin.create(send=False)
+    ok(story.upload("notes", "notes.txt", b"0123456789"))
+    usage = ok(handin.agent.get("/v1/usage"))
+    assert (usage["active_intakes"]["used"], usage["storage_bytes"]["used"]) == (1, 10)
