@@ -1,29 +1,91 @@
-"""The sandbox's own routes, on both back ends."""
+"""`handin sandbox` and its two routes."""
 
+import json
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from tests.support.harness import CLIENT
+import httpx
+import pytest
+
+from tests.support.harness import CLIENT, ITEMS, START
+from tests.support.processes import eventually, started
+
+DEFINITION = {"project_name": "Bistro website", "client": CLIENT, "items": ITEMS}
 
 
-def test_mail_is_listed_with_its_envelope_and_the_sandbox_time(handin):
+def move(handin, **body):
+    return handin.anonymous.post("/_sandbox/clock", json=body)
+
+
+def mail(client):
+    return client.get("/_sandbox/mail").json()["messages"]
+
+
+def approval_time(handin, **movement):
+    made = handin.create(auto_approve_hours=5)
+    handin.portal(made["portal_url"]).put("/v1/portal/items/tagline", json={"value": "Soup"})
+    move(handin, to=(START + timedelta(days=1)).isoformat(), **movement).raise_for_status()
+    events = handin.agent.get(f"/v1/intakes/{made['intake_id']}/events").json()["events"]
+    (approved,) = [event for event in events if event["event"] == "item.approved"]
+    return datetime.fromisoformat(approved["created_at"])
+
+
+@pytest.mark.live_jobs
+def test_a_nudged_job_runs_without_the_clock_being_touched(handin):
     handin.create()
-    assert handin.anonymous.post("/_sandbox/clock", json={}).status_code == 200
-    (message,) = handin.anonymous.get("/_sandbox/mail").json()["messages"]
-    assert message["to"] == CLIENT["email"]
-    assert datetime.fromisoformat(message["sent_at"]) == handin.now
+    (message,) = eventually(lambda: mail(handin.anonymous))
+    assert (message["to"], message["sent_at"]) == (CLIENT["email"], "2027-01-04T10:00:00Z")
     assert "Subject: " in message["raw"]
 
 
-def test_a_file_goes_in_and_out(handin):
-    made = handin.create([{"key": "menu", "type": "file", "label": "Menu"}])
-    portal = handin.portal(handin.mail()[0].portal_url)
-    r = handin.upload(portal, "menu", "a.txt", b"hello")
-    assert r.is_success, r.text
-    with handin.aws_calls() as calls:
-        url = handin.agent.get(f"/v1/intakes/{made['intake_id']}/results").json()["results"][
-            "menu"
-        ]["url"]
-    print(calls)
-    assert handin.anonymous.get(url, follow_redirects=True).content == b"hello"
-    handin.advance(days=20)
-    print(handin.agent.get(f"/v1/intakes/{made['intake_id']}/status").json())
+@pytest.mark.live_jobs
+def test_moving_the_clock_runs_each_job_at_its_own_time(handin):
+    assert approval_time(handin) == START + timedelta(hours=5)
+    assert handin.now == START + timedelta(days=1)
+
+
+@pytest.mark.live_jobs
+def test_after_an_outage_jobs_run_late(handin):
+    assert approval_time(handin, outage=True) == START + timedelta(days=1)
+
+
+def test_a_wrong_move_is_refused_and_leaves_the_clock_alone(local):
+    wrong = [{"to": "2020-01-01T00:00:00Z"}, {"to": "2030-01-01T00:00"}, {"to": 5}, {"too": ""}]
+    assert [move(local, **body).status_code for body in wrong] == [422] * 4
+    assert move(local).json() == {"now": "2027-01-04T10:00:00Z"}
+
+
+@contextmanager
+def sandbox(folder, backend):
+    options = ["--data", folder, "--port", 0, "--backend", backend, "--start", "2030-01-07T10:00Z"]
+    with started("sandbox", *options, until="sandbox.json"):
+        written = json.loads((folder / "sandbox.json").read_text())
+        headers = {"Authorization": f"Bearer {written['keys']['intakes:write']}"}
+        with httpx.Client(base_url=written["base_url"], headers=headers, trust_env=False) as agent:
+            yield written, agent
+
+
+def test_the_command_writes_credentials_that_work(tmp_path, backend):
+    with sandbox(tmp_path, backend) as (written, agent):
+        agent.post("/v1/intakes", json=DEFINITION).raise_for_status()
+
+        def sees(key):
+            return agent.get("/v1/intakes", headers={"Authorization": f"Bearer {key}"}).json()[
+                "total"
+            ]
+
+        assert list(written["keys"]) == ["intakes:read", "intakes:write", "secrets:read", "admin"]
+        assert [sees(key) for key in written["keys"].values()] == [1, 1, 1, 1]
+        assert sees(written["other_account_key"]) == 0
+        for role in ("owner", "member"):
+            agent.post("/v1/session", json=written[role]).raise_for_status()
+
+
+def test_a_restart_keeps_data_keys_mail_and_clock(tmp_path):
+    with sandbox(tmp_path, "local") as (first, agent):
+        agent.post("/v1/intakes", json=DEFINITION).raise_for_status()
+        agent.post("/_sandbox/clock", json={"to": "2030-01-07T12:00:00Z"}).raise_for_status()
+    with sandbox(tmp_path, "local") as (second, agent):
+        assert {**second, "base_url": None} == {**first, "base_url": None}
+        assert agent.get("/v1/intakes").json()["total"] == len(mail(agent)) == 1
+        assert agent.post("/_sandbox/clock").json() == {"now": "2030-01-07T12:00:00Z"}
