@@ -10,6 +10,7 @@ from typing import Any
 from wsgiref.types import WSGIApplication
 
 from waitress import wasyncore
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from chalicelib.domain import limits
@@ -21,6 +22,14 @@ LOCAL_PROXY = {"trusted_proxy": "127.0.0.1", "trusted_proxy_headers": "x-forward
 
 # A queue of requests is ordinary under load, and waitress warns of it for each one.
 logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+
+
+class PatientChannel(HTTPChannel):
+    """Waitress polls in a tight loop while a worker is sending, which starves that very worker."""
+
+    def handle_write(self) -> None:
+        with self.outbuf_lock:
+            super().handle_write()
 
 
 def is_loopback(host: str) -> bool:
@@ -57,12 +66,14 @@ def serving(
         threads=THREADS,
         ident="Handin",
         connection_limit=500,
+        recv_bytes=64 * 1024,
         asyncore_use_poll=True,
         max_request_body_size=LARGEST_PART_BYTES + 1,
         inbuf_overflow=limits.REQUEST_BYTES + 1,  # or a secret could be spooled to disk unsealed
         outbuf_overflow=32 * 2**20,
         **(LOCAL_PROXY if behind_proxy else {}),
     )
+    server.channel_class = PatientChannel
     loop = Thread(target=server.run, name="server", daemon=True)
     loop.start()
     try:
