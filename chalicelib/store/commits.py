@@ -109,7 +109,7 @@ def _announcement(change: Change) -> list[Errand]:
     endpoints = change.account.endpoints
     wanted = [e for e in change.events if any(endpoint.wants(e.event) for endpoint in endpoints)]
     payload = {"project_name": change.intake.project_name, "events": wanted}
-    return [Errand("announce", payload, change.now)] if wanted else []
+    return [Errand("announce", payload, change.now, new_ordered_id("announce"))] if wanted else []
 
 
 def _errand(address: Address, errand: Errand) -> Put:

@@ -6,12 +6,13 @@ from threading import Condition, Thread
 
 from chalicelib.adapters.ports import Key
 from chalicelib.logs import log_failure
+from chalicelib.store.jobs import PREFIX
 
 THREADS_PER_LANE = 4
 
 
 class JobRunner:
-    """Each webhook endpoint has a lane, fresh jobs have one, and so does the sweeps' backlog."""
+    """Fresh jobs have a lane apart from the backlog that sweeps find, and webhooks have more."""
 
     def __init__(self, run: Callable[[Key], None]) -> None:
         self._run = run
@@ -42,8 +43,7 @@ class JobRunner:
         with self._changed:
             for job in jobs:
                 if job not in self._waiting:
-                    is_delivery = job.partition.startswith("webhook#")
-                    self._join(job.partition if is_delivery else usual_lane, job)
+                    self._join(_own_lane(job) or usual_lane, job)
 
     def _join(self, lane: str, job: Key) -> None:
         self._waiting.add(job)
@@ -70,3 +70,10 @@ class JobRunner:
                 del self._threads[lane], self._lanes[lane]
                 self._changed.notify_all()
             return None
+
+
+def _own_lane(job: Key) -> str | None:
+    """A webhook waits for no other endpoint, and its fan-out for no slow mail relay."""
+    if job.partition.startswith("webhook#"):
+        return job.partition
+    return "announce" if job.sort.startswith(f"{PREFIX}announce") else None
