@@ -1,13 +1,15 @@
 """The page's promises: small, accessible, safe from markup, readable in any brand colour."""
 
+import gettext
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from babel import Locale
+from babel.messages.plurals import get_plural
 from playwright.sync_api import expect
 
-from chalicelib.locales import LANGUAGES, translate
+from chalicelib.locales import LANGUAGES
 from chalicelib.locales.portal import PHRASES, strings
 from tests import samples
 from tests.browser.portal import file, item
@@ -16,6 +18,11 @@ from tests.browser.restaurant import RESTAURANT
 MARKUP = '<img src=x onerror="alert(1)">&amp;{sender}'
 LOADED = """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
   .map((entry) => [entry.name, entry.encodedBodySize])"""
+COUNT = """async ([portal, counts]) => {
+  const { speak, t } = await import("/portal/text.js");
+  speak(portal);
+  return counts.map((count) => t("left", { count }));
+}"""
 FRAME = """(portal) => {
   const frame = Object.assign(document.createElement("iframe"), { src: "/portal/?framed#preview" });
   addEventListener("message", ({ data, source }) => {
@@ -98,13 +105,18 @@ def test_a_preview_shows_what_it_is_given_and_calls_no_api(visit, page, local):
     assert [url for url in asked if "/v1/" in url] == []
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_the_form_of_a_counts_category_is_the_one_that_gettext_would_pick(language):
-    forms, category_of = strings(language)["left"], Locale(language).plural_form
-    for count in range(1, 126):
-        counted = PHRASES["left"]._replace(number=count, values={"count": count})
-        if translate(counted, language) != str(counted) or language == "en":
-            assert forms[category_of(count)].format(count=count) == translate(counted, language)
+def test_the_page_picks_the_plural_form_that_gettext_would(visit, page, monkeypatch):
+    visit([item("name")])
+    counts = list(range(1, 126))
+    for language in LANGUAGES:
+        form_of = gettext.c2py(get_plural(language).plural_expr)
+        catalogue = SimpleNamespace(gettext=str, ngettext=lambda _, __, n, f=form_of: f"{f(n)}")
+        monkeypatch.setattr("chalicelib.locales.portal.translations", lambda _, c=catalogue: c)
+        portal = {"language": language, "strings": strings.__wrapped__(language)}
+
+        picked = page.evaluate(COUNT, [portal, counts])
+
+        assert picked == [f"{form_of(count)}" for count in counts], language
 
 
 def test_every_phrase_that_the_page_names_exists():
@@ -112,3 +124,16 @@ def test_every_phrase_that_the_page_names_exists():
     named = {name for js in sources for name in re.findall(r'\bt\("(\w+)"', js.read_text())}
     assert named
     assert named <= PHRASES.keys()
+
+
+def test_the_senders_logo_brief_due_date_and_privacy_link_are_shown(visit, page, local):
+    logo, privacy = "https://northlight.example/logo.png", "https://northlight.example/privacy"
+    page.route(logo, lambda route: route.fulfill(body=samples.png(), content_type="image/png"))
+    local.owner.patch("/v1/account", json={"privacy_url": privacy}).raise_for_status()
+
+    visit(**RESTAURANT | {"branding": RESTAURANT["branding"] | {"logo_url": logo}})
+
+    expect(page.get_by_alt_text("Northlight Studio")).to_have_js_property("naturalWidth", 64)
+    expect(page.get_by_role("link", name="Privacy")).to_have_attribute("href", privacy)
+    expect(page.get_by_text(RESTAURANT["client_brief"])).to_be_visible()
+    expect(page.get_by_text("Due March 14, 2031")).to_be_visible()

@@ -89,6 +89,7 @@ def test_a_secret_goes_nowhere_until_send_is_pressed_and_then_arrives_exactly(vi
     page.on("request", lambda request: bodies.append(request.post_data or ""))
     portal.box("key").fill(key)
     expect(portal.box("key")).to_have_css("-webkit-text-security", "disc")
+    expect(page.get_by_text(portal.words("secret_spaces"))).to_be_visible()
     portal.button("show").click()
     expect(portal.box("key")).to_have_css("-webkit-text-security", "none")
     portal.box("name").fill("Eva")
@@ -142,3 +143,15 @@ def test_an_emptied_answer_stands_until_it_is_removed(visit, page):
 
     portal.expect("name", "todo")
     assert portal.results() == {}
+
+
+def test_a_draft_left_in_one_browser_gives_way_to_newer_work_from_another(visit, page, local):
+    portal = visit([item("story", "longtext")])
+    page.context.set_offline(True)
+    portal.box("story").fill("An old start")
+    page.goto("about:blank")
+    draft = {"value": "Written later, on the laptop"}
+    local.portal(portal.url).put("/v1/portal/items/story/draft", json=draft).raise_for_status()
+    page.context.set_offline(False)
+
+    expect(portal.open().box("story")).to_have_value(draft["value"])

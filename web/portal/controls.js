@@ -41,7 +41,7 @@ export function hintFor(item, value) {
   const [least, most] = [min_chars || min_count, max_chars || max_count];
   const hints = [
     item.type === "secret" && t(item.submitted_at ? "secret_sent" : "secret_hint"),
-    item.type === "secret" && /^\s|\s$/.test(value ?? "") && t("secret_spaces"),
+
     item.type === "multiselect" && t("choose_several"),
     item.type === "color_list" && t("colour_hint"),
     (min_chars || max_chars) && t("characters", { count: [...`${value ?? ""}`].length }),
@@ -88,6 +88,16 @@ function secret(_, value) {
     () => toggle.replaceChildren(t(box.classList.toggle("masked") ? "show" : "hide")),
     t("show"),
   );
-  const element = h("div", { class: "secret" }, icon(ICONS.lock), box, toggle);
+  const warning = h("p", { class: "notice warn", role: "status" }, t("secret_spaces"));
+  const warn = () => warning.toggleAttribute("hidden", box.value === box.value.trim());
+  const element = h(
+    "div",
+    { class: "secret", oninput: warn },
+    icon(ICONS.lock),
+    box,
+    toggle,
+    warning,
+  );
+  warn();
   return { element, read: () => box.value || undefined };
 }

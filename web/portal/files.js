@@ -189,12 +189,9 @@ function runningRow(transfer) {
 /** @param {Transfer} transfer */
 function failedRow(transfer) {
   const { name } = transfer.file;
-  const error = h("p", { class: "error", role: "alert" }, transfer.error);
-  return row(
-    name,
-    [error],
-    iconButton(ICONS.close, `${t("dismiss")}: ${name}`, () => transfer.cancel()),
-  );
+  const error = h("p", { class: "error written", role: "alert" }, transfer.error);
+  const dismiss = iconButton(ICONS.close, `${t("dismiss")}: ${name}`, () => transfer.cancel());
+  return Object.assign(row(name, [error], dismiss), { className: "refused" });
 }
 
 /** @type {(answer: Answer, id: string, name: string) => HTMLElement} */

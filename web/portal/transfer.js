@@ -58,7 +58,7 @@ export class Transfer extends EventTarget {
       await this.#complete();
     } catch (error) {
       const { faults } = /** @type {Refusal} */ (error);
-      this.error = faults.map((fault) => fault.message).join(" ") || t("failed");
+      this.error = faults.map((fault) => fault.message).join("\n") || t("failed");
       if (this.id) abandon(this.answer, this.id);
       this.answer.changed();
     }
