@@ -1,6 +1,7 @@
 """The entrances that set or clear the sign-in cookie."""
 
 from contextlib import suppress
+from typing import Annotated
 
 from chalice.app import Request, Response
 
@@ -8,18 +9,18 @@ from chalicelib.api.requests import COOKIE, require_own_origin
 from chalicelib.api.responses import respond
 from chalicelib.domain.errors import Unauthenticated
 from chalicelib.domain.people import SESSION_LIFETIME
-from chalicelib.schema.people import Credentials, LinkUse
+from chalicelib.schema.people import Credentials, LinkUse, SignedIn
 from chalicelib.services.access import Call
 from chalicelib.services.people import joining, sessions
 from chalicelib.services.people.sessions import Entry
 
 
-def sign_in(call: Call, request: Request, body: Credentials) -> Response:
+def sign_in(call: Call, request: Request, body: Credentials) -> Annotated[Response, SignedIn]:
     """Sign in. This sets the cookie, and replies as `GET /v1/session` does."""
     return _admit(call, sessions.sign_in(call, body, _device(call, request)))
 
 
-def use_link(call: Call, request: Request, body: LinkUse) -> Response:
+def use_link(call: Call, request: Request, body: LinkUse) -> Annotated[Response, SignedIn]:
     """Spend a set-up, invitation or reset link: set the password and sign in."""
     return _admit(call, joining.use(call, body, _device(call, request)))
 

@@ -67,6 +67,7 @@ class AccountBrief(TypedDict):
 class SignedIn(PersonView):
     account: AccountBrief
     mail_leaves: bool
+    now: datetime
 
 
 class SessionView(TypedDict):

@@ -36,7 +36,7 @@ HANDLERS = {
     "reset": "people.resets:answer_request",
     "announce": "webhooks.fan_out:announce",
     "deliver": "webhooks.delivery:deliver",
-    "export": "exports:build",
+    "export": "exports.building:build",
 }
 LEASE_SECONDS = 120
 LONGEST_PAUSE = timedelta(hours=1)

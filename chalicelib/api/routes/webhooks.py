@@ -1,3 +1,20 @@
+"""What leaves Handin by itself or in bulk: webhooks and ZIP exports."""
+
 from chalicelib.api.route import Route
 
-ROUTES: list[Route] = []
+WEBHOOK = "/v1/webhooks/{webhook_id}"
+EXPORTS = "/v1/intakes/{intake_id}/exports"
+
+ROUTES = [
+    Route("GET", "/v1/webhooks", "services.webhooks.endpoints:list_webhooks"),
+    Route("POST", "/v1/webhooks", "services.webhooks.endpoints:create_webhook", 201),
+    Route("PATCH", WEBHOOK, "services.webhooks.endpoints:update_webhook"),
+    Route("DELETE", WEBHOOK, "services.webhooks.endpoints:delete_webhook"),
+    Route("POST", WEBHOOK + "/rotate", "services.webhooks.endpoints:rotate_secret"),
+    Route("GET", WEBHOOK + "/deliveries", "services.webhooks.log:list_deliveries"),
+    Route(
+        "POST", WEBHOOK + "/deliveries/{delivery_id}/replay", "services.webhooks.log:replay", 202
+    ),
+    Route("POST", EXPORTS, "services.exports.ordering:start_export", 202),
+    Route("GET", EXPORTS + "/{export_id}", "services.exports.ordering:get_export"),
+]

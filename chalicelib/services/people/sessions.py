@@ -119,6 +119,7 @@ def signed_in(runtime: Runtime, account: Account, person: Person) -> SignedIn:
             "timezone": account.timezone,
         },
         "mail_leaves": runtime.settings.mail_leaves,
+        "now": runtime.now(),
     }
 
 

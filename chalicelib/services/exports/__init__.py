@@ -1,0 +1,1 @@
+"""An intake as one ZIP of its files and answers, with no secrets."""

@@ -1,0 +1,79 @@
+"""The job that builds a ZIP, keeps it for a day and deletes it. Its row is the export's state."""
+
+import time
+from datetime import datetime, timedelta
+from typing import TypedDict, cast
+
+from chalicelib.adapters.ports import Stale
+from chalicelib.domain.errors import Gone, TooLarge
+from chalicelib.schema.exports import ExportState
+from chalicelib.services.exports import archive
+from chalicelib.services.exports.contents import Contents
+from chalicelib.services.jobs import Claim
+from chalicelib.services.visits import visit_as_clock
+from chalicelib.store.snapshots import WITH_ANSWERS
+
+LIFETIME = timedelta(days=1)
+TRIES = 3
+PROGRESS_SECONDS = 1
+
+
+class Export(TypedDict):
+    id: str
+    state: ExportState
+    done_bytes: int
+    total_bytes: int
+    tries: int
+
+
+def file_id(export: Export) -> str:
+    """Each try has a name of its own, in case an earlier worker is still writing."""
+    return f"{export['id']}_{export['tries']}"
+
+
+def build(claim: Claim) -> datetime | None:
+    export = cast(Export, claim.job.payload)
+    _delete_files(claim, export)
+    if export["state"] != "building":
+        return None
+    export["state"] = "ready" if export["tries"] < TRIES and _try(claim, export) else "failed"
+    return claim.runtime.now() + LIFETIME
+
+
+def _try(claim: Claim, export: Export) -> bool:
+    try:
+        _write(claim, export, _contents(claim))
+        _contents(claim)  # Refuses if the intake was deleted meanwhile, and its purge missed us.
+    except (Gone, TooLarge):
+        _delete_files(claim, export)
+        return False
+    except Stale:
+        claim.runtime.files.delete(claim.address.file_name(file_id(export)))
+        raise
+    return True
+
+
+def _write(claim: Claim, export: Export, contents: Contents) -> None:
+    # Counted first, so that a try which runs out of time counts too.
+    export.update({"tries": export["tries"] + 1, "done_bytes": 0, "total_bytes": contents.size})
+    claim.save()
+    saved_at = time.monotonic()
+
+    def copied(size: int) -> None:
+        nonlocal saved_at
+        export["done_bytes"] += size
+        if time.monotonic() - saved_at >= PROGRESS_SECONDS:
+            claim.save()
+            saved_at = time.monotonic()
+
+    upload = archive.Upload(claim.runtime.files, claim.address.file_name(file_id(export)))
+    archive.write(upload, claim.address, contents, claim.runtime.now(), copied)
+
+
+def _contents(claim: Claim) -> Contents:
+    return Contents(visit_as_clock(claim.runtime, claim.address, WITH_ANSWERS).read())
+
+
+def _delete_files(claim: Claim, export: Export) -> None:
+    if export["tries"]:
+        claim.runtime.files.delete(claim.address.file_name(f"{export['id']}_"))

@@ -1,0 +1,123 @@
+"""What goes into a ZIP: the files by item, the answers to read, and the answers as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from chalicelib.domain.checks.filenames import SafeNames
+from chalicelib.domain.definition import Definition, StoredFile
+from chalicelib.domain.dossier import Dossier
+from chalicelib.domain.errors import Gone, TooLarge
+from chalicelib.domain.intake import Item
+
+# A worker has 15 minutes, so this needs 10 MB a second from storage and back.
+MOST_BYTES = 8 * 2**30
+REMARKS = {
+    "needs_revision": "(A revision was asked for.)",
+    "agent": "(The agent's proposal. No person has confirmed it.)",
+}
+
+
+class Contents:
+    def __init__(self, dossier: Dossier) -> None:
+        self._dossier, self._intake = dossier, dossier.intake
+        if self._intake.erased_at:
+            raise Gone("This intake's answers and files were erased.", "intake_erased")
+        folders = SafeNames()
+        self._files = {
+            item.key: self._place(item, folders.take(item.key)) for item in self._intake.items
+        }
+        if self.size > MOST_BYTES:
+            message = f"A ZIP holds at most {MOST_BYTES // 2**30} GiB of files. Use `handin pull`."
+            raise TooLarge(message, "export_too_large")
+
+    @property
+    def files(self) -> dict[str, StoredFile]:
+        return {path: file for placed in self._files.values() for path, file in placed.items()}
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files.values())
+
+    def as_json(self) -> bytes:
+        intake = self._intake
+        answers = {
+            "intake_id": intake.id,
+            "project_name": intake.project_name,
+            "status": intake.status,
+            "client": {"name": intake.client.name, "email": intake.client.email},
+            "items": [self._entry(item) for item in intake.items],
+        }
+        return msgspec.json.format(msgspec.json.encode(answers))
+
+    def as_text(self) -> bytes:
+        client = self._intake.client
+        heading = f"{self._intake.project_name}\n{client.name} <{client.email}>"
+        paragraphs = ("\n".join(self._paragraph(item)) for item in self._intake.items)
+        return "\n\n".join([heading, *paragraphs]).encode() + b"\n"
+
+    def _place(self, item: Item, folder: str) -> dict[str, StoredFile]:
+        answer, names = self._dossier.threads[item.key].answer, SafeNames()
+        files = answer.files if answer else ()
+        return {f"files/{folder}/{names.take(file.filename)}": file for file in files}
+
+    def _entry(self, item: Item) -> dict[str, Any]:
+        told = (
+            "key",
+            "label",
+            "type",
+            "assignee",
+            "status",
+            "submitted_at",
+            "waived",
+            "decided_by",
+        )
+        return {**{name: getattr(item, name) for name in told}, "value": self._value(item)}
+
+    def _value(self, item: Item) -> Any:
+        if placed := self._files[item.key]:
+            files = [_file_entry(path, file) for path, file in placed.items()]
+            return files if item.type == "file_list" or len(files) > 1 else files[0]
+        if answer := self._dossier.threads[item.key].answer:
+            return answer.value  # A secret's answer holds none.
+        proposal = self._dossier.definitions[item.key].proposed
+        return proposal.value if proposal else None
+
+    def _paragraph(self, item: Item) -> Iterator[str]:
+        yield from (item.label, "-" * min(len(item.label), 72))
+        value = self._value(item)
+        if item.type == "secret" and item.has_answer:
+            yield "(A secret. It is never exported.)"
+        elif value is None:
+            yield "(Waived.)" if item.waived else "(No answer.)"
+        else:
+            definition = self._dossier.definitions[item.key]
+            yield from self._files[item.key] or _lines(_labelled(definition, value))
+        yield from (REMARKS[state] for state in (item.status, item.decided_by) if state in REMARKS)
+
+
+def _file_entry(path: str, file: StoredFile) -> dict[str, Any]:
+    described: dict[str, Any] = msgspec.to_builtins(file)
+    return {"path": path, **described}
+
+
+def _labelled(definition: Definition, value: Any) -> Any:
+    labels = {option.value: option.label for option in definition.options}
+    if isinstance(value, list):
+        return [_labelled(definition, each) for each in value]
+    return labels.get(value, value) if isinstance(value, str) else value
+
+
+def _lines(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield f"{name}:"
+            yield from (f"  {line}" for line in _lines(inner))
+    elif isinstance(value, list):
+        for inner in value:
+            yield from (("  " if n else "- ") + line for n, line in enumerate(_lines(inner)))
+    elif isinstance(value, bool):
+        yield "Yes" if value else "No"
+    elif value is not None:
+        yield from str(value).splitlines()

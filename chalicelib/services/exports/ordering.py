@@ -1,0 +1,90 @@
+"""Asking for a ZIP, and following its progress."""
+
+from typing import cast
+
+from chalicelib.adapters.ports import Key
+from chalicelib.domain.checks.filenames import SafeNames
+from chalicelib.domain.definition import StoredFile
+from chalicelib.domain.errors import Conflict, NotFound
+from chalicelib.domain.permissions import Action
+from chalicelib.schema.exports import ExportView
+from chalicelib.services import downloads, jobs
+from chalicelib.services.access import Call
+from chalicelib.services.exports.building import Export, file_id
+from chalicelib.services.exports.contents import Contents
+from chalicelib.services.retries import retrying
+from chalicelib.services.visits import Visit, visit
+from chalicelib.store import codec
+from chalicelib.store.address import Address
+from chalicelib.store.jobs import Job, job_key, put_job
+from chalicelib.store.snapshots import WITH_ANSWERS
+
+MOST_KEPT = 20
+LONGEST_TITLE = 60
+
+
+def start_export(call: Call, intake_id: str) -> ExportView:
+    """Have a ZIP of the files and answers built. An unchanged intake keeps the one it has."""
+    _, here = visit(call, intake_id, Action.READ, WITH_ANSWERS)
+    dossier = here.read()
+    export_id = f"zip_{dossier.intake.revisions}_{dossier.intake.last_seq}"
+    size = Contents(dossier).size
+    export = Export(id=export_id, state="building", done_bytes=0, total_bytes=size, tries=0)
+    return _view(here, retrying(lambda: _order(here, export)))
+
+
+def get_export(call: Call, intake_id: str, export_id: str) -> ExportView:
+    """Tell how far a ZIP has got. A ready one has a `url`, which needs no header."""
+    caller, here = visit(call, intake_id, Action.READ, also=lambda at: [_key(at, export_id)])
+    row = (
+        None if here.read().intake.erased_at else caller.fetched.get(_key(here.address, export_id))
+    )
+    if not row or _has_expired(here, job := codec.decode(row, Job)):
+        raise NotFound("There is no such export. One is kept for a day.", "export_not_found")
+    return _view(here, job)
+
+
+def _order(here: Visit, export: Export) -> Job:
+    runtime, address = here.runtime, here.address
+    key, prefix = _key(address, export["id"]), _key(address, "").sort
+    kept = {row.key: row for row in codec.under(runtime.rows, address.partition, prefix)}
+    if row := kept.get(key):
+        earlier = codec.decode(row, Job)
+        if earlier.payload["state"] != "failed" and not _has_expired(here, earlier):
+            return earlier
+        runtime.files.delete(address.file_name(f"{export['id']}_"))
+    elif len(kept) >= MOST_KEPT:
+        raise Conflict(f"An intake has at most {MOST_KEPT} exports a day.", "too_many_exports")
+    job = Job("export", address.account_id, runtime.now(), address.intake_id, dict(export))
+    put = put_job(key, job, codec.expecting(row))
+    runtime.rows.commit([put])
+    jobs.nudge(runtime, [put])
+    return job
+
+
+def _key(address: Address, export_id: str) -> Key:
+    return job_key(address.partition, f"export#{export_id}")
+
+
+def _has_expired(here: Visit, job: Job) -> bool:
+    return bool(job.payload["state"] != "building" and job.due_at <= here.runtime.now())
+
+
+def _view(here: Visit, job: Job) -> ExportView:
+    export = cast(Export, job.payload)
+    view: ExportView = {
+        "id": export["id"],
+        "state": export["state"],
+        "done_bytes": export["done_bytes"],
+        "total_bytes": export["total_bytes"],
+    }
+    if export["state"] == "ready":
+        view |= {"url": _url(here, export), "expires_at": job.due_at}
+    return view
+
+
+def _url(here: Visit, export: Export) -> str:
+    title = here.read().intake.project_name[:LONGEST_TITLE].replace("/", "-").replace("\\", "-")
+    name = SafeNames().take(f"{title}.zip")
+    file = StoredFile(file_id(export), name, export["total_bytes"], "application/zip")
+    return downloads.file_url(here.runtime, here.account, here.address.intake_id, file)
