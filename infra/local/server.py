@@ -18,7 +18,10 @@ from infra.local.disk import CannotStart
 
 THREADS = 48
 LARGEST_PART_BYTES = 64 * 2**20
-LOCAL_PROXY = {"trusted_proxy": "127.0.0.1", "trusted_proxy_headers": "x-forwarded-for"}
+LOCAL_PROXY: dict[str, Any] = {
+    "trusted_proxy": "127.0.0.1",
+    "trusted_proxy_headers": "x-forwarded-for",
+}
 
 # A queue of requests is ordinary under load, and waitress warns of it for each one.
 logging.getLogger("waitress.queue").setLevel(logging.ERROR)
