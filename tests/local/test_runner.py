@@ -50,6 +50,16 @@ def test_a_backlog_does_not_hold_up_fresh_jobs(jobs):
     assert eventually(lambda: jobs.done) == [Key("intake#new", "mail")]
 
 
+def test_slow_mail_does_not_hold_up_the_announcement_of_an_event(local, jobs):
+    hook = {"url": f"{local.base_url}/hook", "events": ["intake.archived"]}
+    local.agent.post("/v1/webhooks", json=hook).raise_for_status()
+    intake = local.create(send=False)["intake_id"]
+    jobs.runner.nudge(slow("intake#mailing"))
+    with local.swap(nudge=jobs.runner):
+        local.agent.post(f"/v1/intakes/{intake}/archive").raise_for_status()
+    assert intake in eventually(lambda: jobs.done)[0].partition
+
+
 def test_a_waiting_job_is_not_queued_twice(jobs):
     waiting = Key("intake#2", "mail")
     jobs.runner.nudge([*slow("intake#1"), waiting])

@@ -4,9 +4,13 @@ import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from threading import Event
 
 import httpx
+from werkzeug import Request, Response
 
+from infra.local.server import bind, url_of
+from infra.local.server import serving as http_server
 from tests.support.harness import CLIENT, ITEMS
 from tests.support.processes import eventually, refusal, started
 from tests.support.relay import running_relay
@@ -92,3 +96,29 @@ def test_what_was_acknowledged_survives_kill_9(tmp_path):
             results = call(again, "GET", f"/v1/intakes/{intake}/results")["results"]
             menu = again.http.get(results["menu"]["url"], follow_redirects=True)
             assert results["tagline"] == menu.text == intake
+
+
+def test_a_hanging_endpoint_delays_no_other_endpoints_webhooks(tmp_path):
+    heard, test_ended = [], Event()
+
+    @Request.application
+    def receiver(request):
+        if request.path == "/hanging":
+            test_ended.wait()
+        else:
+            heard.append(request.json["intake_id"])
+        return Response()
+
+    with (
+        bind("127.0.0.1", 0) as listener,
+        http_server(receiver, listener),
+        serving(tmp_path, HANDIN_PRIVATE_NETWORKS="127.0.0.1/32") as server,
+    ):
+        for path in ("/hanging", "/healthy"):
+            hook = {"url": url_of(listener) + path, "events": ["intake.archived"]}
+            call(server, "POST", "/v1/webhooks", hook)
+        made = [call(server, "POST", "/v1/intakes", DEFINITION)["intake_id"] for _ in range(20)]
+        for intake in made:
+            call(server, "POST", f"/v1/intakes/{intake}/archive")
+        eventually(lambda: sorted(heard) == made)
+        test_ended.set()

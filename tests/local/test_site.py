@@ -1,9 +1,12 @@
 """The local server, as a stand-in for CloudFront and API Gateway."""
 
+import httpx
 import pytest
+from werkzeug import Request, Response
 
 from infra.headers import page_headers
 from infra.local.pages import WEB
+from infra.local.server import bind, serving, url_of
 from tests.support.harness import CLIENT
 
 
@@ -79,3 +82,11 @@ def test_a_browser_can_reach_storage_under_the_pages_policy(handin, page):
     put = "url => fetch(url, {method: 'PUT', body: new Blob(['abc'])}).then(reply => reply.status)"
     assert page.evaluate(put, files.sign_part("a", handle, 1, 3)) == 200
     assert files.parts("a", handle) == {1: 3}
+
+
+@pytest.mark.parametrize(("behind_proxy", "seen"), [(True, "192.0.2.7"), (False, "127.0.0.1")])
+def test_only_the_address_that_our_own_proxy_appended_is_believed(behind_proxy, seen):
+    echo = Request.application(lambda request: Response(request.remote_addr))
+    forwarded = {"X-Forwarded-For": "198.51.100.1, 192.0.2.7"}
+    with bind("127.0.0.1", 0) as listener, serving(echo, listener, behind_proxy):
+        assert httpx.get(url_of(listener), headers=forwarded, trust_env=False).text == seen
