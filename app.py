@@ -1,10 +1,10 @@
 """Handin's Lambda functions: the API, and those that events call."""
 
-from chalice.app import CloudWatchEvent, Rate, SQSEvent
+from chalice.app import CloudWatchEvent, Rate, SNSEvent, SQSEvent
 
 from chalicelib.api import dispatch
 from chalicelib.api.application import Application
-from chalicelib.workers import jobs
+from chalicelib.workers import jobs, mail_events
 
 EACH_MINUTE = Rate(1, Rate.MINUTES)
 
@@ -30,3 +30,8 @@ def jobs_sweep(event: CloudWatchEvent) -> None:
 @app.on_sqs_message("handin-jobs", batch_size=1)
 def run_job(event: SQSEvent) -> None:
     jobs.run_queued(event)
+
+
+@app.on_sns_message("handin-mail-events")
+def mail_event(event: SNSEvent) -> None:
+    mail_events.receive(event)

@@ -14,6 +14,8 @@ class Settings:
     mail_from: str
     mail_leaves: bool = True
     """False while mail is only kept, for want of a relay."""
+    mail_rate: float | None = None
+    """The most mails a second that all workers together may send."""
     origin_secret: str | None = None
     """The header value by which CloudFront proves that a request came through it."""
     private_networks: tuple[str, ...] = ()

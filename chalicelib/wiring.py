@@ -30,6 +30,7 @@ def on_aws(environment: Mapping[str, str]) -> Runtime:
     settings = Settings(
         base_url=environment["HANDIN_BASE_URL"],
         mail_from=environment["HANDIN_MAIL_FROM"],
+        mail_rate=float(environment.get("HANDIN_MAIL_RATE", 0)) or None,
         origin_secret=environment.get("HANDIN_ORIGIN_SECRET"),
         private_networks=tuple(
             environment.get("HANDIN_PRIVATE_NETWORKS", "").replace(",", " ").split()

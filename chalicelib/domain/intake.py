@@ -9,6 +9,7 @@ from chalicelib.domain.account import Branding, Retention
 from chalicelib.domain.cadence import Cadence, Chase, WorkingHours
 from chalicelib.domain.definition import CHOICE_TYPES, Assignee, ItemType
 from chalicelib.domain.errors import NotFound
+from chalicelib.domain.orders import Outbox, Stop
 from chalicelib.domain.permissions import Actor
 
 IntakeStatus = Literal["draft", "sent", "in_progress", "completed", "archived"]
@@ -95,6 +96,10 @@ class Recipient(Struct, omit_defaults=True):
     link: Link
     bounced_at: datetime | None = None
     opted_out_at: datetime | None = None
+    complained: bool = False
+    reinstated_seq: int = 0
+    """A bounce of a mail that left before this event is old news."""
+    soft_bounced_seq: int = 0
 
 
 class EmailCopy(Struct, frozen=True, omit_defaults=True):
@@ -117,6 +122,9 @@ class Intake(Struct, omit_defaults=True):
     items: list[Item] = field(default_factory=list)
     recipients: list[Recipient] = field(default_factory=list)
     chase: Chase = field(default_factory=Chase)
+    outbox: Outbox = field(default_factory=Outbox)
+    stops: dict[str, Stop] = field(default_factory=dict)
+    """By the mark of the address, which need not be a recipient any more."""
     due_date: date | None = None
     client_brief: str | None = None
     owner_note: str | None = None

@@ -6,7 +6,7 @@ from chalicelib.domain import chasing
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Conflict
 from chalicelib.domain.intake import Intake, IntakeStatus
-from chalicelib.domain.outbox import mail_client, mail_owner
+from chalicelib.domain.outbox import mail_counted, mail_owner
 
 IDLE = timedelta(minutes=30)
 
@@ -31,7 +31,7 @@ def send(change: Change) -> None:
 
 def invite(change: Change) -> None:
     change.intake.invited_at = change.now
-    mail_client(change, "invitation")
+    mail_counted(change, "invitation", change.intake.recipients)
     chasing.start_round(change)
 
 

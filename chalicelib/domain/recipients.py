@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from chalicelib.domain import limits
+from chalicelib.domain import limits, reachability
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Conflict, Fault, Invalid, NotFound
 from chalicelib.domain.intake import Intake, Link, Recipient
-from chalicelib.domain.outbox import mail_client
+from chalicelib.domain.outbox import cancel_for, mail_client
 from chalicelib.domain.permissions import Actor
 
 
@@ -23,6 +23,7 @@ def add(change: Change, recipient: Recipient) -> None:
         return
     if len(intake.recipients) >= limits.RECIPIENTS:
         raise Invalid(Fault("email", f"An intake has at most {limits.RECIPIENTS} recipients."))
+    reachability.honour_stop(intake, recipient)
     intake.recipients.append(recipient)
     change.record("recipient.added", recipient=recipient.email)
     if intake.invited_at:
@@ -35,6 +36,7 @@ def remove(change: Change, email: str) -> None:
     if email == intake.client.email:
         raise Conflict("The client's own address cannot be removed.", "recipient_is_client")
     intake.recipients.remove(recipient)
+    cancel_for(intake, email)
     change.record("recipient.removed", recipient=email)
 
 

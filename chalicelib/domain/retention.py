@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from chalicelib.domain import lifecycle
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.intake import Client, EmailCopy, Intake
+from chalicelib.domain.orders import Outbox
 
 # As long as the file links in a results reply last.
 GRACE = timedelta(hours=24)
@@ -42,6 +43,7 @@ def anonymize(change: Change) -> None:
     intake.erased_at = change.now
     intake.client = Client("", "", intake.client.language, "UTC")
     intake.recipients, intake.email_copy, intake.storage_bytes = [], EmailCopy(), 0
+    intake.outbox, intake.stops = Outbox(), {}
     intake.client_brief = intake.owner_note = None
     for item in intake.items:
         item.answer_bytes = item.draft_bytes = 0

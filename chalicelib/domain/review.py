@@ -31,7 +31,7 @@ def restart_approval_clocks(change: Change) -> None:
 
 
 def request_revision(change: Change, item: Item, text: str) -> None:
-    _require_something_to_revise(item)
+    require_something_to_revise(item)
     note = Note(text, change.now, change.actor)
     if change.actor.type == "key" and change.account.hold_agent_notes:
         _hold(change, item, note)
@@ -65,7 +65,7 @@ def require_unchanged(item: Item, revision: int | None) -> None:
         raise Conflict(message, "item_changed", revision=item.revision)
 
 
-def _require_something_to_revise(item: Item) -> None:
+def require_something_to_revise(item: Item) -> None:
     if item.assignee == "owner":
         raise Conflict("This item is the owner's, and the client never sees it.", "owner_item")
     if item.status == "pending" and not item.message and not item.waived:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from chalicelib.domain import chasing, lifecycle, retention, review, uploads
+from chalicelib.domain import chasing, lifecycle, outbox, retention, review, uploads
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.intake import Intake
 
@@ -21,6 +21,7 @@ def _idle_at(intake: Intake) -> datetime | None:
 
 TIMERS: dict[str, Callable[[Intake], datetime | None]] = {
     "chase": chasing.next_due,
+    "mail_client": outbox.next_due,
     "approve": _approve_at,
     "idle": _idle_at,
     "retention": retention.erase_at,

@@ -4,6 +4,7 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
+from typing import Literal
 
 from chalicelib.domain.phrases import Phrase
 
@@ -21,10 +22,18 @@ LANGUAGES = {
     "sk": "Slovenčina",
     "uk": "Українська",
 }
+TEAM_LANGUAGES = ("cs", "en")
+
+Readers = Literal["clients", "team"]
+"""Mail to an account's own people has a catalogue apart, in fewer languages."""
+
+
+def catalogue_path(language: str, readers: Readers) -> Path:
+    return Path(__file__).parent / ("team" if readers == "team" else "") / f"{language}.po"
 
 
 @cache
-def translations(language: str) -> NullTranslations:
+def translations(language: str, readers: Readers = "clients") -> NullTranslations:
     """Compiled in memory, so that no build step can leave a catalogue out of date."""
     if language == "en":
         return NullTranslations()
@@ -33,16 +42,16 @@ def translations(language: str) -> NullTranslations:
     from babel.messages.pofile import read_po
 
     compiled = BytesIO()
-    with Path(__file__).with_name(f"{language}.po").open("rb") as source:
+    with catalogue_path(language, readers).open("rb") as source:
         write_mo(compiled, read_po(source))
     compiled.seek(0)
     return GNUTranslations(compiled)
 
 
-def translate(message: str | Phrase, language: str) -> str:
+def translate(message: str | Phrase, language: str, readers: Readers = "clients") -> str:
     if isinstance(message, str):
         return message
-    catalogue = translations(language)
+    catalogue = translations(language, readers)
     if message.plural:
         text = catalogue.ngettext(message.text, message.plural, message.number)
     else:

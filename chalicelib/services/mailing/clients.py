@@ -1,24 +1,119 @@
-"""Mail to a client."""
+"""The job that empties an intake's outbox, one mail a run, in the order they fell due."""
 
-from email.message import EmailMessage
-from email.policy import SMTP
+from datetime import datetime
 
-from chalicelib.mail.mime import ascii_address
-from chalicelib.services import signing
+from chalicelib.adapters.ports import MailDeferred, MailRefused
+from chalicelib.domain import departures, outbox, reachability, recipients
+from chalicelib.domain.departures import Outcome
+from chalicelib.domain.dossier import Change
+from chalicelib.domain.errors import Unavailable
+from chalicelib.domain.orders import REMINDERS, Order
+from chalicelib.logs import logger
+from chalicelib.mail.clients import Occasion, letter
+from chalicelib.mail.mime import Envelope, Party
+from chalicelib.services import kept_mail
 from chalicelib.services.jobs import Claim
-from chalicelib.services.visits import visit_as_clock
+from chalicelib.services.mailing import daily_cap, links, notes, post
+from chalicelib.services.visits import Visit, visit_as_clock
+from chalicelib.store.snapshots import WITH_ANSWERS
 
 
-def send(claim: Claim) -> None:
-    runtime = claim.runtime
-    dossier = visit_as_clock(runtime, claim.address).read()
-    intake = dossier.intake
-    for recipient in intake.recipients:
-        if recipient.email == claim.job.payload["recipient"]:
-            url = signing.portal_url(runtime, dossier.account, intake.id, recipient.link.id)
-            message = EmailMessage(SMTP)
-            message["From"] = runtime.settings.mail_from
-            message["To"] = ascii_address(recipient.email)
-            message["Subject"] = intake.project_name
-            message.set_content(url + "\n")
-            runtime.mail.send(ascii_address(recipient.email), message.as_bytes(), {})
+def send(claim: Claim) -> datetime | None:
+    here = visit_as_clock(claim.runtime, claim.address)
+    if any(item.status == "needs_revision" for item in here.read().intake.items):
+        here.forget(WITH_ANSWERS)
+    intake = here.read().intake
+    order = outbox.first(intake)
+    if order and order.due_at <= claim.runtime.now():
+        intake = (_hold_back(claim, here, order) or _dispatch(claim, here, order)).intake
+    return outbox.next_due(intake)
+
+
+def _hold_back(claim: Claim, here: Visit, order: Order) -> Change | None:
+    runtime, intake, now = here.runtime, here.read().intake, here.runtime.now()
+    if departures.why_skipped(intake, order):
+        return here.apply(lambda change: departures.skip(change, order))
+    if _attempt(order) in claim.job.payload:
+        return None
+    if departures.earliest(intake, order, now) > now:
+        return here.apply(lambda change: departures.postpone(change, order, "quiet_hours", now))
+    if not daily_cap.take(runtime, here.account):
+        until = daily_cap.renews_at(runtime, here.account)
+        return here.apply(lambda change: departures.postpone(change, order, "daily_cap", until))
+    return None
+
+
+def _dispatch(claim: Claim, here: Visit, order: Order) -> Change:
+    occasion = _occasion(here, order)
+    outcome = _try_once(claim, occasion, _attempt(order))
+    copy = letter(occasion, links.for_show(here.runtime))
+    keep = kept_mail.put(here.address, order, copy, occasion.now)
+
+    def decide(change: Change) -> Change:
+        departures.conclude(change, order, outcome)
+        return change
+
+    return here.change(decide, lambda change: [keep] if departures.has_left(change) else [])
+
+
+def _occasion(here: Visit, order: Order) -> Occasion:
+    dossier = here.read()
+    items = departures.items_of(dossier.intake, order)
+    recipient = recipients.find(dossier.intake, order.recipient)
+    quoted = notes.quoted(here, order, items)
+    return Occasion(dossier, order.mail, recipient, items, here.runtime.now(), quoted)
+
+
+def _attempt(order: Order) -> str:
+    return f"{order.id}#{order.tries}"
+
+
+def _try_once(claim: Claim, occasion: Occasion, attempt: str) -> Outcome:
+    """The job notes an attempt before making it, so a run that follows a crash knows of it."""
+    runtime, job = claim.runtime, claim.job
+    if attempt not in job.payload:
+        # All that can fail comes first: a failure after the note would pass for a mail sent.
+        own = links.working(runtime, occasion.dossier, occasion.recipient)
+        message = post.seal(letter(occasion, own), _envelope(claim, occasion, own.stop))
+        post.wait_for_turn(runtime)
+        job.payload = {attempt: "unknown"}
+        try:
+            claim.save()
+        except Unavailable:
+            job.payload = {}
+            raise
+        job.payload[attempt] = _hand_over(claim, occasion, message)
+        if job.payload[attempt] == "deferred":
+            daily_cap.give_back(runtime, occasion.dossier.account)
+    outcome: Outcome = job.payload[attempt]
+    return outcome
+
+
+def _envelope(claim: Claim, occasion: Occasion, stop_url: str) -> Envelope:
+    branding, recipient = occasion.dossier.branding, occasion.recipient
+    return Envelope(
+        post.sender(claim.runtime, branding.sender_name),
+        Party(recipient.email, recipient.name),
+        occasion.now,
+        branding.reply_to,
+        stop_url if occasion.mail in REMINDERS else None,
+    )
+
+
+def _hand_over(claim: Claim, occasion: Occasion, message: post.Sealed) -> Outcome:
+    tags = {
+        "account": claim.job.account_id,
+        "intake": claim.job.intake_id,
+        "recipient": reachability.mark(occasion.recipient.email),
+        "seq": str(occasion.dossier.intake.last_seq),
+    }
+    try:
+        claim.runtime.mail.send(*message, tags)
+    except MailRefused:
+        return "refused"
+    except MailDeferred as deferral:
+        logger.warning("mail deferred: %s %s", deferral, {"intake_id": claim.job.intake_id})
+        return "deferred"
+    except Unavailable:
+        return "unknown"
+    return "sent"

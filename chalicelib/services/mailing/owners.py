@@ -1,18 +1,24 @@
-"""Mail to an account's owner."""
+"""The job that tells an account's owner about an intake."""
 
-from email.message import EmailMessage
-from email.policy import SMTP
-
-from chalicelib.mail.mime import ascii_address
+from chalicelib.domain.dossier import Dossier
+from chalicelib.mail.team import notices
 from chalicelib.services.jobs import Claim
+from chalicelib.services.mailing.post import post_to_team
 from chalicelib.services.visits import visit_as_clock
+from chalicelib.store.snapshots import with_item
 
 
 def send(claim: Claim) -> None:
-    dossier = visit_as_clock(claim.runtime, claim.address).read()
-    message = EmailMessage(SMTP)
-    message["From"] = claim.runtime.settings.mail_from
-    message["To"] = owner = ascii_address(dossier.account.owner_email)
-    message["Subject"] = dossier.intake.project_name
-    message.set_content(claim.job.payload["mail"])
-    claim.runtime.mail.send(owner, message.as_bytes(), {})
+    runtime, facts = claim.runtime, claim.job.payload
+    dossier = visit_as_clock(runtime, claim.address, with_item(facts.get("item_key", ""))).read()
+    url = f"{runtime.settings.base_url}/dashboard/#/intakes/{dossier.intake.id}"
+    if _is_wanted(dossier, facts["mail"]) and (letter := notices.letter(dossier, facts, url)):
+        post_to_team(runtime, letter, dossier.account.owner_email)
+
+
+def _is_wanted(dossier: Dossier, mail: str) -> bool:
+    # Archiving must not be a way for a key to hide that it read a secret.
+    is_current = not dossier.intake.archived_at or mail in ("secret_revealed", "intake_completed")
+    return (
+        is_current and not dossier.intake.erased_at and getattr(dossier.account.notices, mail, True)
+    )

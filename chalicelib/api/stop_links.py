@@ -1,0 +1,47 @@
+"""A reminder's stop link. Scanners follow links, so only a POST stops anything."""
+
+from collections.abc import Callable
+
+from chalice.app import Response
+
+from chalicelib.api.responses import HEADERS
+from chalicelib.domain.errors import Gone, NotFound
+from chalicelib.mail import stop_page
+from chalicelib.services import stopping
+from chalicelib.services.access import Call
+
+PAGE_HEADERS = HEADERS | {
+    "Content-Type": "text/html; charset=utf-8",
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Robots-Tag": "noindex",
+}
+
+
+def ask_to_stop(call: Call, token: str) -> Response:
+    """Show a recipient the page with the button that stops their reminders."""
+
+    def page() -> str:
+        dossier, is_stopped = stopping.look(call.runtime, token)
+        if dossier.intake.archived_at:
+            return stop_page.closed(dossier.intake.client.language)
+        return stop_page.stopped(dossier) if is_stopped else stop_page.question(dossier)
+
+    return _respond(page)
+
+
+def stop_reminders(call: Call, token: str) -> Response:
+    """Stop a recipient's reminders, from that page or by one click (RFC 8058)."""
+    return _respond(lambda: stop_page.stopped(stopping.stop(call.runtime, token)))
+
+
+def _respond(page: Callable[[], str]) -> Response:
+    try:
+        return Response(page(), dict(PAGE_HEADERS))
+    except Gone as gone:
+        return Response(stop_page.closed(str(gone.facts["language"])), dict(PAGE_HEADERS))
+    except NotFound:
+        return Response(stop_page.unknown(), dict(PAGE_HEADERS), 404)

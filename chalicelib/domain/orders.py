@@ -1,0 +1,49 @@
+"""The mail that an intake still owes its recipients."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct, field
+
+ClientMail = Literal["invitation", "reminder", "chase", "revision", "new_items", "new_link"]
+Delay = Literal["too_many_mails", "daily_cap", "quiet_hours", "deferred", "outcome_unknown"]
+
+REMINDERS = ("reminder", "chase")
+
+
+class Order(Struct, omit_defaults=True):
+    """One mail to one recipient."""
+
+    id: str
+    mail: ClientMail
+    recipient: str
+    due_at: datetime
+    first_seq: int
+    last_seq: int
+    """With `first_seq`, the stretch of the timeline that this mail tells of."""
+    item_keys: list[str] = field(default_factory=list)
+    counts: bool = False
+    """It moves the chase on, unless its copy to another recipient leaves first."""
+    delay: Delay | None = None
+    tries: int = 0
+    doubts: int = 0
+    """How many of the tries may have left."""
+
+
+class Slot(Struct, frozen=True, array_like=True):
+    """A time given to a mail that a caller set off."""
+
+    at: datetime
+    mail: ClientMail
+
+
+class Outbox(Struct, omit_defaults=True):
+    orders: list[Order] = field(default_factory=list)
+    slots: list[Slot] = field(default_factory=list)
+
+
+class Stop(Struct, frozen=True):
+    """An address asked for no more reminders or, by a complaint, for no more mail."""
+
+    at: datetime
+    complaint: bool

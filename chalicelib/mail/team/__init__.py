@@ -1,0 +1,1 @@
+"""Mail to the people of an account. Its phrases have a catalogue of their own."""

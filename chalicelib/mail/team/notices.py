@@ -1,0 +1,181 @@
+"""What the owner is told about an intake. A notice that events have overtaken is None."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from chalicelib.domain import missing
+from chalicelib.domain.dossier import Dossier
+from chalicelib.domain.outbox import OwnerMail
+from chalicelib.domain.phrases import Phrase, counted, phrase
+from chalicelib.mail.letters import Content, Entry, Letter, Link, write
+from chalicelib.mail.team.letterhead import letterhead
+
+Facts = Mapping[str, Any]
+
+
+class Notice(NamedTuple):
+    subject: Phrase
+    lead: Phrase
+    entries: Sequence[Entry] = ()
+    advice: Sequence[Phrase] = ()
+
+
+def letter(dossier: Dossier, facts: Facts, url: str) -> Letter | None:
+    mail: OwnerMail = facts["mail"]
+    if not (notice := NOTICES[mail](dossier, facts)):
+        return None
+    can_be_off = hasattr(dossier.account.notices, mail)
+    content = Content(
+        notice.subject,
+        opening=[notice.lead],
+        entries=notice.entries,
+        button=Link(phrase("Open the intake"), url),
+        closing=notice.advice,
+        small_print=[phrase("You can switch this email off in Settings.")] if can_be_off else [],
+    )
+    return write(content, letterhead(dossier.account))
+
+
+def _decision_waiting(dossier: Dossier, facts: Facts) -> Notice | None:
+    waiting = [item for item in dossier.intake.items if item.is_decision and item.is_open]
+    if not waiting:
+        return None
+    return Notice(
+        phrase("{project}: a decision is waiting for you", **_names(dossier)),
+        counted(
+            "{count} decision is yours to make.",
+            "{count} decisions are yours to make.",
+            len(waiting),
+        ),
+        [_decision(dossier, item.key) for item in waiting],
+        [phrase("Until you answer, the agent works with its own proposal, if it made one.")],
+    )
+
+
+def _decision(dossier: Dossier, key: str) -> Entry:
+    definition = dossier.definitions[key]
+    if not (proposed := definition.proposed):
+        return Entry(definition.label)
+    values = [proposed.value] if isinstance(proposed.value, str) else proposed.value
+    labels = ", ".join(option.label for option in definition.options if option.value in values)
+    quotes = [proposed.rationale] if proposed.rationale else []
+    return Entry(definition.label, phrase("Proposed: {choice}", choice=labels), quotes)
+
+
+def _intake_completed(dossier: Dossier, facts: Facts) -> Notice | None:
+    intake = dossier.intake
+    if not intake.completed_at:
+        return None
+    silence = phrase("Unless you ask for a change, each answer is approved when its time is up.")
+    return Notice(
+        phrase("{project}: everything is in", **_names(dossier)),
+        phrase("All that you needed from {client} is in.", **_names(dossier)),
+        [Entry(item.label) for item in intake.client_items if item.is_in],
+        [silence] if any(item.approve_at for item in intake.items) else [],
+    )
+
+
+def _secret_revealed(dossier: Dossier, facts: Facts) -> Notice:
+    labels = {item.key: item.label for item in dossier.intake.items}
+    return Notice(
+        phrase("{project}: a secret was revealed", **_names(dossier)),
+        phrase(
+            "The API key “{key}” revealed this, and Handin no longer has it:", key=facts["key_name"]
+        ),
+        [Entry(labels.get(key, key)) for key in facts["item_keys"]],
+        [phrase("If you did not expect this, revoke the key and have the secret changed.")],
+    )
+
+
+def _note_held(dossier: Dossier, facts: Facts) -> Notice | None:
+    if not (note := dossier.threads[facts["item_key"]].held_note):
+        return None
+    return Notice(
+        phrase("{project}: a note is waiting for you", **_names(dossier)),
+        phrase("An agent wants to send this note to {client}.", **_names(dossier)),
+        [Entry(dossier.intake.item(facts["item_key"]).label, quotes=[note.text])],
+        [phrase("Nothing goes out until you send it. You can also edit or drop it.")],
+    )
+
+
+def _item_message(dossier: Dossier, facts: Facts) -> Notice | None:
+    if not (message := dossier.threads[facts["item_key"]].message):
+        return None
+    item = dossier.intake.item(facts["item_key"])
+    kind = phrase("Question") if item.message == "question" else phrase("They do not have this")
+    return Notice(
+        phrase("{project}: a message about an item", **_names(dossier)),
+        phrase("This was written in the portal of {client}.", **_names(dossier)),
+        [Entry(item.label, kind, [message.text] if message.text else [])],
+        [
+            phrase(
+                "Reminders leave this item out until you answer with a note. You can also waive it."
+            )
+        ],
+    )
+
+
+def _stalled(dossier: Dossier, facts: Facts) -> Notice | None:
+    intake, client = dossier.intake, dossier.intake.client
+    if not intake.stalled:
+        return None
+    contact = ", ".join(filter(None, [client.name, client.phone, client.email]))
+    return Notice(
+        phrase("{project} has stalled", **_names(dossier)),
+        _why_stalled(dossier),
+        [Entry(item.label) for item in missing.outstanding(intake)],
+        [
+            phrase(
+                "Try reaching the client another way, such as a call: {contact}", contact=contact
+            ),
+            phrase("To go on without an item, waive it. An agent cannot decide that."),
+        ],
+    )
+
+
+def _why_stalled(dossier: Dossier) -> Phrase:
+    chase = dossier.intake.chase
+    if chase.stall_reason == "no_recipients":
+        return phrase("Every address has bounced or stopped reminders. This is still missing:")
+    if chase.stall_reason == "items_unavailable":
+        return phrase("The client does not have any of what is still missing:")
+    return counted(
+        "After {count} reminder, this is still missing:",
+        "After {count} reminders, this is still missing:",
+        chase.round.sent,
+    )
+
+
+def _bounced(dossier: Dossier, facts: Facts) -> Notice:
+    names = _names(dossier) | {"address": facts["recipient"]}
+    if facts["reason"] == "complaint":
+        lead = phrase("{address} reported an email as spam, and gets no more about this.", **names)
+        advice = phrase("Try reaching them another way.")
+    else:
+        lead = phrase("An email to {address} bounced, so no more are sent there.", **names)
+        advice = phrase("Add the right address, or reinstate this one once it works again.")
+    return Notice(phrase("{project}: an address cannot be reached", **names), lead, advice=[advice])
+
+
+def _opted_out(dossier: Dossier, facts: Facts) -> Notice:
+    return Notice(
+        phrase("{project}: reminders were stopped", **_names(dossier)),
+        phrase("{address} asked for no more reminders.", address=facts["recipient"]),
+        advice=[phrase("Their link still works, and notes and new items still reach them.")],
+    )
+
+
+def _names(dossier: Dossier) -> dict[str, str]:
+    return {"project": dossier.intake.project_name, "client": dossier.intake.client.name}
+
+
+NOTICES: dict[OwnerMail, Callable[[Dossier, Facts], Notice | None]] = {
+    "decision_waiting": _decision_waiting,
+    "intake_completed": _intake_completed,
+    "secret_revealed": _secret_revealed,
+    "note_held": _note_held,
+    "item_message": _item_message,
+    "stalled": _stalled,
+    "bounced": _bounced,
+    "opted_out": _opted_out,
+}

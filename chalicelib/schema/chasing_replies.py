@@ -1,0 +1,36 @@
+"""What agents and people are told about reminders and mail."""
+
+from datetime import datetime
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from chalicelib.domain.cadence import WhyNone
+
+
+class ShownMail(TypedDict):
+    to: str
+    subject: str
+    text: str
+    html: str
+
+
+class SentMail(ShownMail):
+    sent_at: datetime
+
+
+class IntakePreview(TypedDict):
+    invitation: ShownMail | None
+    reminders: list[datetime]
+    no_reminder_reason: NotRequired[WhyNone]
+    warnings: list[str]
+
+
+class ChaseSent(TypedDict):
+    sent: bool
+
+
+class Reinstated(TypedDict):
+    email: str
+    bounced_at: None
+    still_chasing: bool

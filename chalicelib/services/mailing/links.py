@@ -1,0 +1,23 @@
+"""The links in a client's mail. Whoever holds them passes as that recipient, so no key may."""
+
+from chalicelib.domain import reachability
+from chalicelib.domain.dossier import Dossier
+from chalicelib.domain.intake import Recipient
+from chalicelib.mail.clients import Links
+from chalicelib.runtime import Runtime
+from chalicelib.services import signing
+
+STOP = "stop"
+
+
+def working(runtime: Runtime, dossier: Dossier, recipient: Recipient) -> Links:
+    account, intake_id = dossier.account, dossier.intake.id
+    # Tied to the address and not to its portal link, so that it works in every old reminder.
+    token = signing.signed(runtime, account, STOP, intake_id, reachability.mark(recipient.email))
+    portal = signing.portal_url(runtime, account, intake_id, recipient.link.id)
+    return Links(portal, f"{runtime.settings.base_url}/v1/stop/{token}")
+
+
+def for_show(runtime: Runtime) -> Links:
+    base_url = runtime.settings.base_url
+    return Links(f"{base_url}/portal/", f"{base_url}/v1/stop/link")

@@ -1,0 +1,49 @@
+"""Who is mailed about an intake."""
+
+from chalicelib.domain import missing, reachability, recipients
+from chalicelib.domain.dossier import Change
+from chalicelib.domain.intake import Recipient
+from chalicelib.domain.permissions import Action
+from chalicelib.schema.chasing_replies import Reinstated
+from chalicelib.schema.fields import normal_email
+from chalicelib.schema.intakes import NewRecipient
+from chalicelib.schema.replies import RecipientView
+from chalicelib.services import views
+from chalicelib.services.access import Call
+from chalicelib.services.editing import link_maker
+from chalicelib.services.visits import visit
+
+
+def add_recipient(call: Call, intake_id: str, body: NewRecipient) -> RecipientView:
+    """Mail one more person, with a link of their own. Adding an address twice changes nothing."""
+    _, here = visit(call, intake_id, Action.CHANGE)
+    link = link_maker(here)()
+    change = here.apply(
+        lambda change: recipients.add(change, Recipient(body.email, body.name, link))
+    )
+    return views.recipient_view(recipients.find(change.intake, body.email))
+
+
+def remove_recipient(call: Call, intake_id: str, email: str) -> None:
+    """Stop mailing an extra recipient, and end their link."""
+    _, here = visit(call, intake_id, Action.CHANGE)
+    here.apply(lambda change: recipients.remove(change, _as_stored(email)))
+
+
+def reinstate_recipient(call: Call, intake_id: str, email: str) -> Reinstated:
+    """Mail an address again after a bounce."""
+    _, here = visit(call, intake_id, Action.CHANGE)
+    email = _as_stored(email)
+
+    def decide(change: Change) -> None:
+        reachability.reinstate(change, recipients.find(change.intake, email))
+
+    intake = here.apply(decide).intake
+    return {"email": email, "bounced_at": None, "still_chasing": missing.still_chasing(intake)}
+
+
+def _as_stored(email: str) -> str:
+    try:
+        return normal_email(email)
+    except ValueError:
+        return email  # No recipient has it, which is the clearest thing to say about it.
