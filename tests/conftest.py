@@ -18,6 +18,20 @@ def _no_real_aws():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_names_or_slow_hashes():
+    """Webhook hosts never reach DNS, and no test waits for a password hash of full cost."""
+
+    def resolve(host):
+        host = "127.0.0.1" if host == "localhost" else host
+        return [found[4][0] for found in socket.getaddrinfo(host, 0, flags=socket.AI_NUMERICHOST)]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("chalicelib.adapters.http.targets.resolve", resolve)
+        patch.setattr("chalicelib.services.people.passwords.MEMORY_BYTES", 2**16)
+        yield
+
+
 @pytest.fixture(scope="session")
 def moto(_no_real_aws):
     """The one moto server. Any boto3 client made after it has started talks to it."""
