@@ -2,6 +2,7 @@
 
 import typer
 
+from infra.commands.account import account
 from infra.commands.agent import mcp, pull
 from infra.commands.sandbox import sandbox
 from infra.commands.serve import serve
@@ -16,6 +17,7 @@ cli.command()(serve)
 cli.command()(sandbox)
 cli.command()(pull)
 cli.command()(mcp)
+cli.add_typer(account, name="account")
 
 
 def main() -> None:

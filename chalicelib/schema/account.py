@@ -9,10 +9,23 @@ from pydantic import Field
 from chalicelib.domain.cadence import Schedule
 from chalicelib.domain.errors import Fault
 from chalicelib.schema.base import Request
-from chalicelib.schema.fields import ApprovalHours, HttpsUrl, Language, Name, ReminderCap, Timezone
+from chalicelib.schema.fields import (
+    ApprovalHours,
+    Email,
+    HttpsUrl,
+    Language,
+    Name,
+    ReminderCap,
+    Timezone,
+)
 from chalicelib.schema.intakes import Branding, Retention
 
 CLEARABLE = ("privacy_url", "retention", "branding")
+
+
+class NewAccount(Request):
+    name: Name
+    email: Email
 
 
 class NoticeChanges(Request):

@@ -7,7 +7,6 @@ from chalicelib.domain.account import Account
 from chalicelib.domain.ids import new_id, new_ordered_id
 from chalicelib.runtime import Runtime
 from chalicelib.services import jobs, sealing
-from chalicelib.services.access import load_account
 from chalicelib.services.retries import retrying
 from chalicelib.store import accounts, codec
 from chalicelib.store.jobs import Job, job_key, put_job
@@ -40,23 +39,6 @@ def change_account(
         return account
 
     return retrying(attempt)
-
-
-def all_accounts(runtime: Runtime) -> list[Account]:
-    listed = codec.under(runtime.rows, accounts.DIRECTORY)
-    found = (load_account(runtime, row.key.sort) for row in listed)
-    return sorted(found, key=lambda account: account.created_at)
-
-
-def rotate_key_pair(runtime: Runtime, account_id: str) -> Account:
-    """Seal new secrets to a new pair. The earlier pairs stay, to open their boxes."""
-    pair = sealing.new_pair(runtime.keys)
-
-    def add(account: Account) -> None:
-        if pair not in account.keyring.pairs:
-            account.keyring.pairs.append(pair)
-
-    return change_account(runtime, account_id, add)
 
 
 def mail_person(runtime: Runtime, account_id: str, mail: str, to: str, **ids: str) -> Put:

@@ -7,6 +7,7 @@ from chalicelib.domain.account import Account
 from chalicelib.domain.errors import Fault, Gone, Invalid, NotFound
 from chalicelib.domain.people import Person, Purpose
 from chalicelib.runtime import Runtime
+from chalicelib.schema.fields import normal_email
 from chalicelib.schema.people import LinkToken, LinkUse, LinkView
 from chalicelib.services import signing, tokens
 from chalicelib.services.access import Call
@@ -36,8 +37,7 @@ def look_up(call: Call, body: LinkToken) -> LinkView:
 def use(call: Call, body: LinkUse, device: str) -> Entry:
     runtime = call.runtime
     account, found, link_id = _follow(runtime, body.token)
-    if _purpose(runtime, found, link_id) != "setup" and body.email not in (None, found.email):
-        raise Invalid(Fault("email", "Only a set-up link can change the address."))
+    email = _chosen_address(found, _purpose(runtime, found, link_id), body.email)
     login, password_hash = Login(account.id, found.id), passwords.hashed(body.password)
     token, session = new_session(call, login, device)
 
@@ -45,7 +45,7 @@ def use(call: Call, body: LinkUse, device: str) -> Entry:
         if session in person.sessions:  # Our own write, whose reply was lost.
             return []
         _purpose(runtime, person, link_id)
-        writes = list(_settle_address(runtime, login, person, body.email or person.email))
+        writes = list(_settle_address(runtime, login, person, email))
         person.name = body.name or person.name
         person.set_password(password_hash, session)
         return writes
@@ -72,6 +72,15 @@ def _purpose(runtime: Runtime, person: Person, link_id: str) -> Purpose:
         if link.id == link_id and person.live_link(purpose, runtime.now()):
             return purpose
     raise Gone(SPENT, "link_expired")
+
+
+def _chosen_address(person: Person, purpose: Purpose, given: str | None) -> str:
+    if purpose != "setup" and given not in (None, person.email):
+        raise Invalid(Fault("email", "Only a set-up link can change the address."))
+    try:
+        return given or normal_email(person.email)
+    except ValueError:  # A first start on one machine has only a placeholder.
+        raise Invalid(Fault("email", "Give the address that you will sign in with.")) from None
 
 
 def _settle_address(runtime: Runtime, login: Login, person: Person, email: str) -> Iterator[Write]:

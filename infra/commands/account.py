@@ -1,0 +1,117 @@
+"""`handin account`: what only the operator can do, on a data folder or a deployed stack."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from infra.commands.foreground import in_foreground
+
+if TYPE_CHECKING:
+    from chalicelib.domain.account import Account
+    from chalicelib.runtime import Runtime
+
+Data = Annotated[Path | None, typer.Option(help="A data folder. Default: handin-data.")]
+Stack = Annotated[str | None, typer.Option(help="A deployed stack, instead of a data folder.")]
+Which = Annotated[
+    str | None,
+    typer.Option("--account", help="Its id or its owner's address. Needed if there are several."),
+]
+
+account = typer.Typer(help="Make and look after accounts.", no_args_is_help=True)
+
+
+@account.command()
+def create(
+    name: Annotated[str, typer.Argument(help="The name that clients see.")],
+    email: Annotated[str, typer.Argument(help="The owner's address.")],
+    data: Data = None,
+    stack: Stack = None,
+) -> None:
+    """Make an account, and print its owner's set-up link."""
+    from chalicelib.schema.account import NewAccount
+    from chalicelib.services import operating, people
+
+    with _operating(data, stack) as runtime:
+        made = operating.create_account(runtime, NewAccount.parse({"name": name, "email": email}))
+        typer.echo(f"Made {made.id}. {_for_owner(made, people.setup_link(runtime, made.id))}")
+
+
+@account.command("list")
+def list_accounts(data: Data = None, stack: Stack = None) -> None:
+    """List the accounts: id, owner, daily mail cap and name, separated by tabs."""
+    from chalicelib.services import operating
+
+    with _operating(data, stack) as runtime:
+        for each in operating.all_accounts(runtime):
+            typer.echo(f"{each.id}\t{each.owner_email}\t{each.daily_mail_cap}\t{each.name}")
+
+
+@account.command()
+def link(which: Which = None, data: Data = None, stack: Stack = None) -> None:
+    """Print a fresh link with which the owner sets a password. The one before it ends."""
+    from chalicelib.services import operating, people
+
+    with _operating(data, stack) as runtime:
+        chosen = operating.choose_account(runtime, which)
+        typer.echo(_for_owner(chosen, people.setup_link(runtime, chosen.id)))
+
+
+@account.command()
+def mail_cap(
+    mails: Annotated[int, typer.Argument(min=1, max=1_000_000)],
+    which: Which = None,
+    data: Data = None,
+    stack: Stack = None,
+) -> None:
+    """Set how many mails an account may send in a day."""
+    from chalicelib.services import operating
+
+    with _operating(data, stack) as runtime:
+        chosen = operating.choose_account(runtime, which)
+        operating.set_mail_cap(runtime, chosen.id, mails)
+        typer.echo(f"{chosen.name} may now send {mails} mails a day.")
+
+
+@account.command()
+def rotate_keys(which: Which = None, data: Data = None, stack: Stack = None) -> None:
+    """Seal new secrets to a new key pair. Those sealed before still open."""
+    from chalicelib.services import operating
+
+    with _operating(data, stack) as runtime:
+        chosen = operating.choose_account(runtime, which)
+        pair = operating.rotate_key_pair(runtime, chosen.id)
+        typer.echo(f"{chosen.name} now seals secrets to {pair.id}.")
+
+
+def _for_owner(owned: "Account", url: str) -> str:
+    return f"Give this link to {owned.owner_email}. It works once, within 3 days:\n{url}"
+
+
+@contextmanager
+def _operating(data: Path | None, stack: str | None) -> Iterator["Runtime"]:
+    from chalicelib.domain.errors import Problem
+
+    if data and stack:
+        raise typer.BadParameter("Give --data or --stack, not both.")
+    try:
+        with in_foreground(), _runtime(data, stack) as runtime:
+            yield runtime
+    except Problem as refusal:
+        typer.echo(refusal.message, err=True)
+        raise typer.Exit(1) from None
+
+
+@contextmanager
+def _runtime(data: Path | None, stack: str | None) -> Iterator["Runtime"]:
+    from infra.local.machine import operator_runtime
+
+    if stack:
+        from infra.deploy.stack import runtime_of
+
+        yield runtime_of(stack)
+    else:
+        with operator_runtime(data or Path("handin-data")) as (runtime, _):
+            yield runtime
