@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from babel.messages.catalog import Catalog
+from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import read_po, write_po
 
 import chalicelib
@@ -51,7 +51,12 @@ def update(language: str, readers: Readers, wanted: dict[MessageId, str]) -> int
     with catalogue_path(language, readers).open("wb") as target:
         target.write(_header(new).encode())
         write_po(target, new, width=0, omit_header=True)
-    return sum(not (all(m.string or [""]) and m.string) for m in new if m.id)
+    return sum(not all(forms(message)) for message in new if message.id)
+
+
+def forms(message: Message) -> list[str]:
+    """A translation's plural forms, or its only one. An empty one is not translated yet."""
+    return list(message.string) if isinstance(message.string, tuple | list) else [message.string or ""]
 
 
 def _header(catalogue: Catalog) -> str:
