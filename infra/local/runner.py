@@ -9,6 +9,7 @@ from chalicelib.logs import log_failure
 from chalicelib.store.jobs import PREFIX
 
 THREADS_PER_LANE = 4
+OWN_LANES = ("announce", "export")
 
 
 class JobRunner:
@@ -73,7 +74,7 @@ class JobRunner:
 
 
 def _own_lane(job: Key) -> str | None:
-    """A webhook waits for no other endpoint, and its fan-out for no slow mail relay."""
+    """A webhook waits for no other endpoint, its fan-out for no relay, and mail for no ZIP."""
     if job.partition.startswith("webhook#"):
         return job.partition
-    return "announce" if job.sort.startswith(f"{PREFIX}announce") else None
+    return next((kind for kind in OWN_LANES if job.sort.startswith(PREFIX + kind)), None)
