@@ -1,7 +1,9 @@
 """An intake's ZIP, as a reply."""
 
 from datetime import datetime
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
 
 ExportState = Literal["building", "ready", "failed"]
 

@@ -1,9 +1,10 @@
 """Signing in, the team and keys: requests and replies."""
 
 from datetime import datetime
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from chalicelib.domain.people import Purpose
 from chalicelib.domain.permissions import Role, Scope

@@ -1,9 +1,10 @@
 """Webhook endpoints and their deliveries: requests and replies."""
 
 from datetime import datetime
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
+from typing_extensions import TypedDict
 
 from chalicelib.adapters.http import targets
 from chalicelib.domain.webhooks import Format, State, Trouble, WebhookEvent
