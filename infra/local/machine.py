@@ -41,7 +41,7 @@ def running_machine(folder: Path, listener: socket, config: Config) -> Iterator[
         stack.enter_context(upkeep.purging(storage))
         # This server speaks no TLS, so an https address means a proxy in front of it.
         behind_proxy = settings.base_url.startswith("https:")
-        stack.enter_context(serving(_site(runtime, storage), listener, behind_proxy))
+        stack.enter_context(serving(_site(runtime, storage, folder), listener, behind_proxy))
         yield welcome
 
 
@@ -67,8 +67,10 @@ def _runtime(settings: Settings, storage: Storage, mail: Mail, nudge: Nudge) -> 
     return Runtime(settings, storage.rows, storage.files, mail, storage.keys, nudge)
 
 
-def _site(runtime: Runtime, storage: Storage) -> Site:
+def _site(runtime: Runtime, storage: Storage, folder: Path) -> Site:
     routes = dict(file_routes(storage.files))
     if isinstance(runtime.mail, Mailbox):
-        routes |= mailbox_routes(runtime.mail, lambda: runtime)
+        routes |= mailbox_routes(
+            runtime.mail, lambda: runtime, read_installation(folder).account_id
+        )
     return Site(Gateway(lambda: runtime), serve_page, routes, runtime.settings.base_url)

@@ -8,6 +8,7 @@ from chalice.app import Request as AppRequest
 from werkzeug import Request, Response
 
 from chalicelib.api.requests import read_call
+from chalicelib.domain.errors import Forbidden
 from chalicelib.domain.permissions import Action
 from chalicelib.runtime import Runtime
 from chalicelib.services.access import enter
@@ -19,10 +20,15 @@ PATH = "/v1/mailbox"
 NEWEST = 100
 
 
-def mailbox_routes(mailbox: Mailbox, runtime: Callable[[], Runtime]) -> Routes:
+def mailbox_routes(
+    mailbox: Mailbox, runtime: Callable[[], Runtime], account_id: str | None = None
+) -> Routes:
+    """It holds the mail of all accounts, so where there can be several, name the one to admit."""
+
     def read(request: Request) -> Response:
         call = read_call(AppRequest(proxy_event(request, PATH, PATH, {})), runtime())
-        enter(call, Action.MANAGE_ACCOUNT)
+        if account_id not in (None, enter(call, Action.MANAGE_ACCOUNT).account.id):
+            raise Forbidden("Only the owner of this server's first account may read kept mail.")
         return json_response({"messages": [_view(m) for m in reversed(mailbox.messages(NEWEST))]})
 
     return {PATH: {"GET": read}}

@@ -84,5 +84,7 @@ def serving(
     finally:
         server.accepting = False
         server.task_dispatcher.shutdown()  # waits for the requests under way
-        server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+        with server.trigger.lock:  # or the loop could close the trigger before it is pulled
+            server.trigger.thunks.append(lambda: wasyncore.close_all(channels))
+            server.trigger.pull_trigger()
         loop.join()

@@ -1,6 +1,7 @@
 """Calls the app's event functions with the events that SQS and EventBridge would send."""
 
 import json
+from types import SimpleNamespace
 from uuid import uuid4
 
 import app
@@ -19,7 +20,7 @@ def run_job(runtime: Runtime, job: Key) -> None:
         "eventSource": "aws:sqs",
     }
     with wiring.use(runtime):
-        app.run_job({"Records": [record]}, None)
+        app.run_job({"Records": [record]}, _context())
 
 
 def sweep(runtime: Runtime, name: str) -> None:
@@ -35,4 +36,8 @@ def sweep(runtime: Runtime, name: str) -> None:
         "detail": {},
     }
     with wiring.use(runtime):
-        SWEEP_FUNCTIONS[name](event, None)
+        SWEEP_FUNCTIONS[name](event, _context())
+
+
+def _context() -> SimpleNamespace:
+    return SimpleNamespace(aws_request_id=str(uuid4()))

@@ -1,3 +1,4 @@
+import httpx
 import pytest
 from typer.testing import CliRunner
 
@@ -5,7 +6,10 @@ from chalicelib.runtime import real_time
 from chalicelib.services import operating
 from chalicelib.services.access import load_account
 from infra.cli import cli
+from infra.local.config import read_config
 from infra.local.installation import install
+from infra.local.machine import running_machine
+from infra.local.server import bind, url_of
 from tests.people.doors import token_of, use, visitor
 from tests.support.story import SECRET, Story, ok
 
@@ -79,3 +83,24 @@ def test_a_mistake_gets_a_sentence(run, arguments, cause):
 def test_a_folder_without_handin_is_left_alone(tmp_path):
     assert "holds no Handin" in handin_account("list", "--data", str(tmp_path)).stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_later_accounts_owner_cannot_read_the_kept_mail(tmp_path):
+    with bind("127.0.0.1", 0) as listener:
+        config = read_config(url_of(listener), {})
+        with running_machine(tmp_path, listener, config) as welcome:
+            made = handin_account("create", "B", "b@studio.example", "--data", str(tmp_path))
+            links = {"a": welcome.setup_link, "b": made.stdout.split()[-1]}
+            statuses = []
+            for name, link in links.items():
+                with httpx.Client(base_url=welcome.base_url, trust_env=False) as owner:
+                    ok(use(owner, token_of(link), email=f"{name}@studio.example"))
+                    statuses.append(owner.get("/v1/mailbox").status_code)
+    assert statuses == [200, 403]
+
+
+def test_the_commands_reach_a_deployed_stack(aws, monkeypatch):
+    monkeypatch.setattr("infra.deploy.stack.runtime_of", {"studio": aws.runtime}.get)
+    printed = handin_account("create", "B", "b@studio.example", "--stack", "studio").stdout
+    assert ok(use(visitor(aws), token_of(printed.split()[-1])))["account"]["name"] == "B"
+    assert len(handin_account("list", "--stack", "studio").stdout.splitlines()) == 2
