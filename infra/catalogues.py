@@ -56,7 +56,9 @@ def update(language: str, readers: Readers, wanted: dict[MessageId, str]) -> int
 
 def forms(message: Message) -> list[str]:
     """A translation's plural forms, or its only one. An empty one is not translated yet."""
-    return list(message.string) if isinstance(message.string, tuple | list) else [message.string or ""]
+    return (
+        list(message.string) if isinstance(message.string, tuple | list) else [message.string or ""]
+    )
 
 
 def _header(catalogue: Catalog) -> str:

@@ -38,6 +38,9 @@ def items_of(intake: Intake, order: Order) -> list[Item]:
     if order.mail in REMINDERS:
         return missing.to_remind_of(intake)
     still_open = [item for item in intake.client_items if item.is_open]
+    if order.mail == "invitation" and order.counts and not order.delay:
+        # Whoever holds the shared link can be quicker than the mail. The client still gets theirs.
+        return still_open or intake.client_items
     if order.mail in ("invitation", "new_link"):
         return still_open
     return [item for item in still_open if item.key in order.item_keys]
@@ -72,7 +75,7 @@ def conclude(change: Change, order: Order, outcome: Outcome) -> None:
         postpone(change, order, "deferred", retry_at)
     elif outcome == "refused":
         _strike(change.intake, order)
-        reachability.bounce(change, reachability.mark(order.recipient), change.intake.last_seq)
+        reachability.bounce(change, reachability.mark(order.recipient))
     elif outcome == "unknown" and _is_worth_a_copy(order):
         postpone(change, order, "outcome_unknown", retry_at)
     else:

@@ -8,6 +8,7 @@ from chalicelib.domain.errors import Conflict
 from chalicelib.domain.intake import Intake, Recipient
 from chalicelib.domain.orders import Stop
 from chalicelib.domain.outbox import mail_owner
+from chalicelib.domain.permissions import Action, may
 
 
 def mark(email: str) -> str:
@@ -19,9 +20,15 @@ def marked(intake: Intake, address_mark: str) -> Recipient | None:
     return next((r for r in intake.recipients if mark(r.email) == address_mark), None)
 
 
-def bounce(change: Change, address_mark: str, sent_at_seq: int) -> None:
+def is_old_news(intake: Intake, address_mark: str, sent_at_seq: int) -> bool:
+    """The report is about a mail that left before the address was reinstated."""
+    recipient = marked(intake, address_mark)
+    return recipient is not None and sent_at_seq < recipient.reinstated_seq
+
+
+def bounce(change: Change, address_mark: str) -> None:
     recipient = marked(change.intake, address_mark)
-    if recipient and not recipient.bounced_at and sent_at_seq >= recipient.reinstated_seq:
+    if recipient and not recipient.bounced_at:
         recipient.bounced_at = change.now
         _report(change, recipient, "bounce")
 
@@ -46,10 +53,10 @@ def opt_out(change: Change, address_mark: str) -> None:
 
 
 def reinstate(change: Change, recipient: Recipient) -> None:
+    """Anyone who may change the intake clears a bounce. Only a person clears a complaint."""
     if recipient.complained:
-        message = "This address reported the mail as spam, which cannot be undone. Add another."
-        raise Conflict(message, "recipient_not_bounced")
-    if not recipient.bounced_at:
+        _clear_complaint(change, recipient)
+    elif not recipient.bounced_at:
         raise Conflict("Mail to this address has not bounced.", "recipient_not_bounced")
     change.record("recipient.reinstated", recipient=recipient.email)
     recipient.bounced_at, recipient.reinstated_seq = None, change.intake.last_seq
@@ -59,6 +66,14 @@ def honour_stop(intake: Intake, recipient: Recipient) -> None:
     """A stop outlives its recipient, so removing and adding the address does not undo it."""
     if stop := intake.stops.get(mark(recipient.email)):
         recipient.opted_out_at, recipient.complained = stop.at, stop.complaint
+
+
+def _clear_complaint(change: Change, recipient: Recipient) -> None:
+    if not may(change.grants, Action.DECIDE):
+        message = "This address reported a mail as spam. Only a signed-in person can reinstate it."
+        raise Conflict(message, "recipient_not_bounced")
+    del change.intake.stops[mark(recipient.email)]
+    recipient.opted_out_at, recipient.complained = None, False
 
 
 def _stop(change: Change, address_mark: str, complaint: bool) -> Recipient | None:

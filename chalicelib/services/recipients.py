@@ -2,13 +2,13 @@
 
 from chalicelib.domain import missing, reachability, recipients
 from chalicelib.domain.dossier import Change
-from chalicelib.domain.intake import Recipient
+from chalicelib.domain.intake import Intake, Recipient
 from chalicelib.domain.permissions import Action
 from chalicelib.schema.chasing_replies import Reinstated
 from chalicelib.schema.fields import normal_email
 from chalicelib.schema.intakes import NewRecipient
 from chalicelib.schema.replies import RecipientView
-from chalicelib.services import views
+from chalicelib.services import complaints, views
 from chalicelib.services.access import Call
 from chalicelib.services.editing import link_maker
 from chalicelib.services.visits import visit
@@ -31,14 +31,17 @@ def remove_recipient(call: Call, intake_id: str, email: str) -> None:
 
 
 def reinstate_recipient(call: Call, intake_id: str, email: str) -> Reinstated:
-    """Mail an address again after a bounce."""
+    """Mail an address again after a bounce. A complaint takes a signed-in person."""
     _, here = visit(call, intake_id, Action.CHANGE)
     email = _as_stored(email)
+    had_complained = recipients.find(here.read().intake, email).complained
 
-    def decide(change: Change) -> None:
+    def decide(change: Change) -> Intake:
         reachability.reinstate(change, recipients.find(change.intake, email))
+        return change.intake
 
-    intake = here.apply(decide).intake
+    forget = complaints.forgetting(here.account.id, reachability.mark(email))
+    intake = here.change(decide, lambda change: [forget] if had_complained else [])
     return {"email": email, "bounced_at": None, "still_chasing": missing.still_chasing(intake)}
 
 

@@ -11,7 +11,7 @@ from chalicelib.domain.orders import REMINDERS, Order
 from chalicelib.logs import logger
 from chalicelib.mail.clients import Occasion, letter
 from chalicelib.mail.mime import Envelope, Party
-from chalicelib.services import kept_mail
+from chalicelib.services import complaints, kept_mail
 from chalicelib.services.jobs import Claim
 from chalicelib.services.mailing import daily_cap, links, notes, post
 from chalicelib.services.visits import Visit, visit_as_clock
@@ -35,6 +35,10 @@ def _hold_back(claim: Claim, here: Visit, order: Order) -> Change | None:
         return here.apply(lambda change: departures.skip(change, order))
     if _attempt(order) in claim.job.payload:
         return None
+    if complaints.is_known(
+        runtime.rows, here.account.id, mark := reachability.mark(order.recipient)
+    ):
+        return here.apply(lambda change: reachability.complain(change, mark))
     if departures.earliest(intake, order, now) > now:
         return here.apply(lambda change: departures.postpone(change, order, "quiet_hours", now))
     if not daily_cap.take(runtime, here.account):

@@ -1,0 +1,20 @@
+"""A complaint holds for the whole account, or a new intake would be a way around it."""
+
+from chalicelib.adapters.ports import Delete, Key, Rows
+from chalicelib.store import accounts, codec
+
+
+def remember(rows: Rows, account_id: str, address_mark: str) -> None:
+    rows.commit([codec.put(_key(account_id, address_mark), {})])
+
+
+def is_known(rows: Rows, account_id: str, address_mark: str) -> bool:
+    return bool(rows.get([_key(account_id, address_mark)]))
+
+
+def forgetting(account_id: str, address_mark: str) -> Delete:
+    return Delete(_key(account_id, address_mark))
+
+
+def _key(account_id: str, address_mark: str) -> Key:
+    return Key(accounts.partition(account_id), f"complaint#{address_mark}")
