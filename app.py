@@ -2,14 +2,19 @@
 
 from chalice.app import CloudWatchEvent, Rate, SNSEvent, SQSEvent
 
-from chalicelib.api import dispatch
+from chalicelib.api import dispatch, middleware
 from chalicelib.api.application import Application
 from chalicelib.workers import jobs, mail_events
+from chalicelib.workers.middleware import log_event
 
 EACH_MINUTE = Rate(1, Rate.MINUTES)
 
 app = Application("handin", configure_logs=False)
 app.register_blueprint(dispatch.blueprint)
+app.register_middleware(middleware.log_request, "http")
+app.register_middleware(middleware.require_route, "http")
+for source in ("scheduled", "sqs", "sns"):
+    app.register_middleware(log_event, source)
 
 
 @app.schedule(EACH_MINUTE)

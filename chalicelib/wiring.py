@@ -1,11 +1,14 @@
 """Which runtime an entrance works with: the one in use, or else Lambda's own."""
 
+import logging
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 
+from chalicelib import logs
 from chalicelib.runtime import Runtime, Settings
 
 _in_use: ContextVar[Runtime | None] = ContextVar("runtime", default=None)
@@ -48,4 +51,5 @@ def on_aws(environment: Mapping[str, str]) -> Runtime:
 
 @cache
 def _on_lambda() -> Runtime:
+    logs.start(sys.stdout, logging.INFO, os.environ["HANDIN_STACK"])
     return on_aws(os.environ)

@@ -4,6 +4,9 @@ import typer
 
 from infra.commands.account import account
 from infra.commands.agent import mcp, pull
+from infra.commands.backup import backup, restore
+from infra.commands.deploy import deploy, package
+from infra.commands.doctor import doctor
 from infra.commands.sandbox import sandbox
 from infra.commands.serve import serve
 
@@ -15,6 +18,11 @@ cli = typer.Typer(
 )
 cli.command()(serve)
 cli.command()(sandbox)
+cli.command()(deploy)
+cli.command()(package)
+cli.command()(doctor)
+cli.command()(backup)
+cli.command()(restore)
 cli.command()(pull)
 cli.command()(mcp)
 cli.add_typer(account, name="account")

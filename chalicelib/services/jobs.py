@@ -12,9 +12,9 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 from pkgutil import resolve_name
 
+from chalicelib import logs
 from chalicelib.adapters.ports import Delete, Key, Put, Stale, Write
 from chalicelib.domain.errors import Gone, Unavailable
-from chalicelib.logs import log_failure
 from chalicelib.runtime import Runtime
 from chalicelib.store import codec
 from chalicelib.store.address import Address
@@ -81,9 +81,10 @@ Handler = Callable[[Claim], datetime | None]
 
 def run(runtime: Runtime, key: Key) -> None:
     # Stale: another worker won the job, or a change rewrote it. Either way it is in good hands.
-    with suppress(Stale):
+    with suppress(Stale), logs.about(job=f"{key.partition} {key.sort}"):
         if claim := _claim(runtime, key):
             claim.release(_attempt(claim))
+            logs.log("job", kind=claim.job.kind)
 
 
 def due(runtime: Runtime, sweep: str, until: datetime) -> Iterator[tuple[datetime, Key]]:
@@ -92,9 +93,14 @@ def due(runtime: Runtime, sweep: str, until: datetime) -> Iterator[tuple[datetim
 
 
 def sweep(runtime: Runtime, name: str) -> None:
-    keys = (key for _, key in due(runtime, name, runtime.now()))
-    while batch := list(islice(keys, NUDGES_AT_ONCE)):
-        runtime.nudge.nudge(batch)
+    now = runtime.now()
+    found = due(runtime, name, now)
+    batch = list(islice(found, NUDGES_AT_ONCE))
+    # Told first, because a sweep of a large backlog can run out of time.
+    logs.log("sweep", sweep=name, JobLateness=(now - batch[0][0]).total_seconds() if batch else 0)
+    while batch:
+        runtime.nudge.nudge([key for _, key in batch])
+        batch = list(islice(found, NUDGES_AT_ONCE))
 
 
 def nudge(runtime: Runtime, committed: Sequence[Write]) -> None:
@@ -126,6 +132,6 @@ def _attempt(claim: Claim) -> datetime | None:
         return None
     except Exception as error:
         job.failures += 1
-        log_failure("job failed", error, kind=job.kind, intake_id=job.intake_id)
+        logs.log_failure("job failed", error, kind=job.kind, failures=job.failures)
         pause = timedelta(seconds=15 * 2 ** min(job.failures, 10))
         return claim.runtime.now() + min(pause, LONGEST_PAUSE)

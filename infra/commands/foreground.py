@@ -1,7 +1,9 @@
 """What the commands that run until they are stopped have in common."""
 
 import logging
+import os
 import signal
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,13 +11,15 @@ from typing import NoReturn
 
 import typer
 
+from chalicelib import logs
+
 
 @contextmanager
 def in_foreground() -> Iterator[None]:
     """Ctrl-C and SIGTERM unwind the block. A refusal to start is one line, not a traceback."""
     from infra.local.disk import CannotStart
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logs.start(sys.stderr, logging.INFO if os.environ.get("HANDIN_LOG_ALL") else logging.WARNING)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):

@@ -13,10 +13,10 @@ from werkzeug.routing import Map, Rule
 
 from app import app
 from chalicelib import wiring
+from chalicelib.api.middleware import ANY_OTHER_PATH
 from chalicelib.domain import limits
-from chalicelib.domain.errors import NotFound, TooLarge
+from chalicelib.domain.errors import TooLarge
 from chalicelib.runtime import Runtime
-from infra.local.site import wrong_method
 
 LAMBDA_PAYLOAD_BYTES = 6 * 2**20
 WORTH_COMPRESSING_BYTES = 2048
@@ -29,7 +29,7 @@ class Gateway:
     def __call__(self, request: Request) -> Response:
         # API Gateway leaves path parameters percent-encoded, so match the path as it was sent.
         path = "/" + request.environ["REQUEST_URI"].partition("?")[0].strip("/")
-        resource, parameters = _match(request, path)
+        resource, parameters = _match(path)
         if (request.content_length or 0) > LAMBDA_PAYLOAD_BYTES:
             raise TooLarge(f"A request can have {limits.REQUEST_BYTES:,} bytes at most.")
         with wiring.use(self._runtime()):
@@ -45,14 +45,11 @@ def _rule(resource: str) -> Rule:
 RESOURCES = Map(map(_rule, app.routes), merge_slashes=False).bind("")
 
 
-def _match(request: Request, path: str) -> tuple[str, Mapping[str, str]]:
+def _match(path: str) -> tuple[str, Mapping[str, str]]:
     try:
-        resource, parameters = RESOURCES.match(path)
+        return RESOURCES.match(path)
     except NoRoute:
-        raise NotFound("There is no such route.") from None
-    if request.method not in app.routes[resource]:
-        raise wrong_method(request, app.routes[resource])
-    return resource, parameters
+        return ANY_OTHER_PATH, {"proxy": path[1:]}
 
 
 def proxy_event(

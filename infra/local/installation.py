@@ -45,12 +45,12 @@ def install(runtime: Runtime, folder: Path) -> Welcome:
         account_id = accounts.open_account(runtime, FIRST_NAME, FIRST_EMAIL).id
         _, key = api_keys.issue(runtime, account_id, "First agent", ["intakes:write"])
     base_url = runtime.settings.base_url
-    welcome = Welcome(base_url, _setup_link(runtime, account_id), key)
+    welcome = Welcome(base_url, pending_setup_link(runtime, account_id), key)
     write_whole(folder / FILE, msgspec.json.encode(Installation(account_id, base_url)))
     return welcome
 
 
-def _setup_link(runtime: Runtime, account_id: str) -> str | None:
+def pending_setup_link(runtime: Runtime, account_id: str) -> str | None:
     owner = next(iter(roster.team_of(runtime, account_id)), None)
     if owner and owner.password_hash:
         return None

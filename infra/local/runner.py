@@ -3,9 +3,10 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from threading import Condition, Thread
+from uuid import uuid4
 
 from chalicelib.adapters.ports import Key
-from chalicelib.logs import log_failure
+from chalicelib.logs import about, log_failure
 from chalicelib.store.jobs import PREFIX
 
 THREADS_PER_LANE = 4
@@ -55,10 +56,11 @@ class JobRunner:
 
     def _work(self, lane: str) -> None:
         while job := self._take(lane):
-            try:
-                self._run(job)
-            except Exception as error:
-                log_failure("job could not run", error, partition=job.partition, sort=job.sort)
+            with about(request_id=str(uuid4())):
+                try:
+                    self._run(job)
+                except Exception as error:
+                    log_failure("job could not run", error, job=f"{job.partition} {job.sort}")
 
     def _take(self, lane: str) -> Key | None:
         with self._changed:

@@ -3,8 +3,8 @@
 import re
 import smtplib
 import ssl
-from collections.abc import Mapping
-from contextlib import closing, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple, Self
 from urllib.parse import unquote, urlsplit
 
@@ -54,11 +54,21 @@ class SmtpMail:
         self._sender = sender
 
     def send(self, recipient: str, message: bytes, tags: Mapping[str, str]) -> None:
+        with self._session() as smtp:
+            self._address(smtp, recipient)
+            _transmit(smtp, message)
+
+    def rehearse(self) -> None:
+        """Go as far as naming the sender, and send nothing."""
+        with self._session() as smtp:
+            smtp.rset()
+
+    @contextmanager
+    def _session(self) -> Iterator[smtplib.SMTP]:
         try:
             with closing(self._connect()) as smtp:
                 self._introduce(smtp)
-                self._address(smtp, recipient)
-                _transmit(smtp, message)
+                yield smtp
         except OSError as error:  # smtplib's and ssl's errors are among these
             raise MailDeferred(f"The mail relay failed: {error}") from error
 
@@ -75,11 +85,11 @@ class SmtpMail:
         smtp.ehlo_or_helo_if_needed()
         if self._relay.user:
             smtp.login(self._relay.user, self._relay.password)
-
-    def _address(self, smtp: smtplib.SMTP, recipient: str) -> None:
         code, _ = smtp.mail(self._sender)
         if code != 250:
             raise MailDeferred(f"The mail relay turned down the sender ({code}).")
+
+    def _address(self, smtp: smtplib.SMTP, recipient: str) -> None:
         code, reason = smtp.rcpt(recipient)
         if code >= 550 and not ABOUT_US.search(reason):
             raise MailRefused(f"The mail relay refused the address ({code}).")

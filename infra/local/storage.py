@@ -11,6 +11,8 @@ from infra.local.keys import FileKeys
 from infra.local.rows import SqliteRows
 from infra.local.signed_urls import SignedUrls
 
+DATABASE, KEY_FILE = "handin.sqlite", "master.key"
+
 
 class Storage(NamedTuple):
     rows: SqliteRows
@@ -24,7 +26,7 @@ class Storage(NamedTuple):
 
 @contextmanager
 def open_storage(folder: Path, base_url: str) -> Iterator[Storage]:
-    database, key_file = folder / "handin.sqlite", folder / "master.key"
+    database, key_file = folder / DATABASE, folder / KEY_FILE
     if database.exists() and not key_file.exists():
         raise CannotStart(f"{key_file} is missing, and the data is useless without it. Restore it.")
     keys = FileKeys(key_file)

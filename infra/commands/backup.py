@@ -1,0 +1,32 @@
+"""`handin backup` and `handin restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from infra.commands.foreground import in_foreground
+
+
+def backup(
+    to: Annotated[Path, typer.Argument(metavar="BACKUP", help="A new folder.")],
+    data: Annotated[Path, typer.Option(help="The folder of `handin serve`.")] = Path("handin-data"),
+) -> None:
+    """Copy a data folder, without its sealed secrets. The server can keep running."""
+    from infra.local.backups import back_up
+
+    with in_foreground():
+        back_up(data, to)
+        typer.echo(f"Backed up to {to}. It holds answers, files and the key: keep it private.")
+
+
+def restore(
+    source: Annotated[Path, typer.Argument(metavar="BACKUP", help="What `backup` wrote.")],
+    data: Annotated[Path, typer.Option(help="A new or empty folder.")] = Path("handin-data"),
+) -> None:
+    """Make a data folder from a backup."""
+    from infra.local import backups
+
+    with in_foreground():
+        backups.restore(source, data)
+        typer.echo(f"Restored to {data}. Secrets that were sealed now read `lost`: ask again.")

@@ -1,0 +1,95 @@
+"""`handin deploy` and `handin package`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from infra.commands.foreground import in_foreground
+
+if TYPE_CHECKING:
+    from infra.deploy.stack import Stack
+
+DEFAULT_STACK = "handin"
+INTERRUPTED = "CloudFormation carries on with what it has begun. Run this again to finish."
+
+Region = Annotated[str | None, typer.Option(help="Default: AWS_DEFAULT_REGION, or your profile's.")]
+
+
+def deploy(
+    owner: Annotated[
+        str | None, typer.Option(help="The owner's address, which also gets the alarms.")
+    ] = None,
+    mail_from: Annotated[
+        str | None, typer.Option(help="The sender's address, at a domain whose DNS you can edit.")
+    ] = None,
+    domain: Annotated[str | None, typer.Option(help="Your own host name for Handin.")] = None,
+    certificate: Annotated[
+        str | None, typer.Option(metavar="ARN", help="Its certificate, from ACM in us-east-1.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Another parameter of the template."),
+    ] = None,
+    stack: Annotated[str, typer.Option(help="The CloudFormation stack's name.")] = DEFAULT_STACK,
+    region: Region = None,
+) -> None:
+    """Deploy to AWS, or upgrade in place. An option that is left out keeps its value."""
+    from infra.deploy import deploying
+    from infra.deploy.stack import talking_to_aws
+
+    named = {
+        "AlarmEmail": owner,
+        "MailFrom": mail_from,
+        "DomainName": domain and domain.lower(),
+        "CertificateArn": certificate,
+    }
+    given = {name: value for name, value in named.items() if value is not None}
+    given |= dict(map(_setting, settings or []))
+    use_region(region)
+    with in_foreground(), talking_to_aws():
+        try:
+            _welcome(deploying.deploy(stack, given, typer.echo))
+        except KeyboardInterrupt:
+            typer.echo(INTERRUPTED, err=True)
+            raise typer.Exit(130) from None
+
+
+def package(out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")]) -> None:
+    """Build what `deploy` uploads: template.json, bundle.zip and pages/. Needs no AWS account."""
+    from infra.deploy.release import build_release
+
+    with in_foreground():
+        release = build_release(out, typer.echo)
+        typer.echo(f"Wrote {release.template}, {release.bundle} and {release.pages}")
+
+
+def use_region(region: str | None) -> None:
+    """Through the environment, because the adapters' clients read it there too."""
+    if region := region or os.environ.get("AWS_REGION"):  # which botocore alone ignores
+        os.environ["AWS_DEFAULT_REGION"] = region
+
+
+def _setting(text: str) -> tuple[str, str]:
+    from infra.deploy.parameters import ADJUSTABLE
+
+    name, equals, value = text.partition("=")
+    if name not in ADJUSTABLE or not equals:
+        raise typer.BadParameter(f"--set takes NAME=VALUE for one of {', '.join(ADJUSTABLE)}.")
+    return name, value
+
+
+def _welcome(stack: "Stack") -> None:
+    from infra.deploy.first_account import setup_link
+    from infra.doctor import aws
+    from infra.doctor.findings import examine
+
+    typer.echo(f"\nHandin answers at {stack.outputs['BaseUrl']}")
+    if link := setup_link(stack):
+        typer.echo(f"Choose the owner's password. The link works once:\n  {link}")
+    if domain := stack.parameters.get("DomainName"):
+        typer.echo(f"DNS needs: {domain} CNAME {stack.outputs['DistributionDomain']}")
+    if to_do := [finding for finding in examine(aws.first_steps(stack)) if finding.mend]:
+        typer.echo("\n".join(["\nStill to do:", *map(str, to_do)]))
+    typer.echo(f"\n`handin doctor --stack {stack.name}` checks all this at any time.")

@@ -1,0 +1,1 @@
+"""Building Handin for Lambda, and taking it to an AWS account."""

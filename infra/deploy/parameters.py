@@ -1,0 +1,77 @@
+"""The template's parameters: what the operator said now, else what the stack had."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from email_validator import EmailNotValidError, validate_email
+
+from infra.deploy.stack import Stack, operator_client
+from infra.local.disk import CannotStart
+from infra.template import read_part
+
+# The others have an option of their own, or are worked out here.
+ADJUSTABLE = ("RequestsPerSecond", "JobConcurrency", "LogRetentionDays", "AlarmEmail")
+
+
+def settle(given: Mapping[str, str], existing: Stack | None) -> dict[str, str]:
+    """The values to set. Mistakes are refused here, not ten minutes into a deploy."""
+    values = dict(given)
+    values |= {name: address(given[name]) for name in given.keys() & {"MailFrom", "AlarmEmail"}}
+    merged = (existing.parameters if existing else {}) | values
+    _require_certificate(merged.get("DomainName", ""), merged.get("CertificateArn", ""))
+    values["CreateMailIdentity"] = str(_needs_own_identity(merged["MailFrom"], existing)).lower()
+    quota = operator_client("sesv2").get_account()["SendQuota"]
+    values["MailRate"] = f"{quota['MaxSendRate']:g}"
+    if not existing:
+        values["OriginSecret"] = secrets.token_hex(32)
+    return values
+
+
+def as_request(values: Mapping[str, str], existing: Stack | None) -> list[dict[str, Any]]:
+    declared = read_part("settings")["Parameters"].keys()
+    kept = declared & existing.parameters.keys() - values.keys() if existing else set()
+    return [
+        *({"ParameterKey": name, "ParameterValue": value} for name, value in values.items()),
+        *({"ParameterKey": name, "UsePreviousValue": True} for name in sorted(kept)),
+    ]
+
+
+def address(text: str) -> str:
+    try:
+        checked = validate_email(text, check_deliverability=False, allow_smtputf8=False)
+    except EmailNotValidError as error:
+        raise CannotStart(f"{text} is not a plain mail address. {error}") from None
+    return str(checked.ascii_email).lower()
+
+
+def domain_of(sender: str) -> str:
+    return sender.partition("@")[2]
+
+
+def find_identity(sender: str) -> dict[str, Any] | None:
+    """What SES knows of the sender's domain, or else of the address alone."""
+    ses = operator_client("sesv2")
+    for name in (domain_of(sender), sender):
+        try:
+            return dict(ses.get_email_identity(EmailIdentity=name))
+        except ses.exceptions.NotFoundException:
+            continue
+    return None
+
+
+def _needs_own_identity(sender: str, existing: Stack | None) -> bool:
+    """An identity that the stack made stays its own. One that others made is left to them."""
+    before = existing.parameters if existing else {}
+    is_same_domain = domain_of(before.get("MailFrom", "")) == domain_of(sender)
+    return (is_same_domain and before["CreateMailIdentity"] == "true") or not find_identity(sender)
+
+
+def _require_certificate(domain: str, certificate: str) -> None:
+    if "/" in domain or ":" in domain:
+        raise CannotStart("--domain takes a host name, like handin.example.com.")
+    if domain and ":acm:us-east-1:" not in certificate:
+        raise CannotStart(
+            f"--certificate must be the ARN of a certificate for {domain} from ACM in us-east-1."
+            " CloudFront takes none from another region."
+        )

@@ -1,0 +1,58 @@
+"""A release is a folder with the template, the bundle and the pages."""
+
+import json
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from infra.deploy.bundle import build_bundle, pack
+from infra.deploy.wheels import LAMBDA
+from infra.local.pages import CONTENT_TYPES, WEB
+from infra.template import build_template
+
+Say = Callable[[str], None]
+
+NOT_COMPILED = (
+    f"Warning: there is no python{LAMBDA.python} on PATH to compile the bundle. It works, but each"
+    " cold start is several times slower. Install one, for example with"
+    f" `uv python install {LAMBDA.python}`, and run this again."
+)
+
+
+class Release(NamedTuple):
+    folder: Path
+
+    @property
+    def template(self) -> Path:
+        return self.folder / "template.json"
+
+    @property
+    def bundle(self) -> Path:
+        return self.folder / "bundle.zip"
+
+    @property
+    def pages(self) -> Path:
+        return self.folder / "pages"
+
+
+def build_release(folder: Path, say: Say) -> Release:
+    release = Release(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    say(f"Building the bundle for Python {LAMBDA.python} on arm64")
+    with TemporaryDirectory() as scratch:
+        if not build_bundle(Path(scratch)):
+            say(NOT_COMPILED)
+        pack(Path(scratch), release.bundle)
+    release.template.write_text(json.dumps(build_template(), indent=1))
+    copy_pages(release)
+    return release
+
+
+def copy_pages(release: Release) -> None:
+    for page in WEB.rglob("*"):
+        if page.suffix in CONTENT_TYPES:
+            copy = release.pages / page.relative_to(WEB)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(page, copy)

@@ -1,0 +1,1 @@
+"""What `handin doctor` looks at, and how to mend it."""

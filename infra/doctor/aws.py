@@ -1,0 +1,80 @@
+"""The checks of a deployed stack."""
+
+from infra.deploy.parameters import domain_of
+from infra.deploy.rollout import STUCK, SUCCEEDED
+from infra.deploy.stack import Stack, operator_client
+from infra.doctor import ses, shared
+from infra.doctor.findings import Checks, Finding, failure, fine, warning
+
+
+def checks(stack: Stack) -> Checks:
+    runtime, outputs = stack.runtime, stack.outputs
+    read_logs = f"Search the log group {outputs['LogGroup']} for level ERROR."
+    leads_here = f"An own domain must be a CNAME of {outputs['DistributionDomain']}."
+    return {
+        "Stack": lambda: _status(stack),
+        "Address": lambda: shared.front_door(outputs["BaseUrl"], f"{leads_here}\n{read_logs}"),
+        "Key": lambda: shared.key_access(
+            runtime, f"The KMS key {outputs['KmsKey']} must be enabled, and allow you kms:Decrypt."
+        ),
+        "Jobs": lambda: shared.late_jobs(
+            runtime, f"{read_logs}\nUnder load, deploy with a higher --set JobConcurrency=N."
+        ),
+        "Dead letters": lambda: _dead_letters(outputs["DeadLetterQueueUrl"], read_logs),
+        **first_steps(stack),
+    }
+
+
+def first_steps(stack: Stack) -> Checks:
+    """What no deploy can do for the operator."""
+    sender = stack.outputs["MailFrom"]
+    return {
+        "SES": ses.account,
+        "DKIM": lambda: ses.dkim(sender),
+        "SPF": lambda: ses.envelope(sender),
+        "DMARC": lambda: shared.dmarc(domain_of(sender)),
+        "Alarms": lambda: _alarms(stack),
+        "Lambda": lambda: _concurrency(int(stack.parameters["JobConcurrency"])),
+    }
+
+
+def _status(stack: Stack) -> Finding:
+    if stack.status in SUCCEEDED:
+        return fine(f"{stack.name} is {stack.status}.")
+    mend = STUCK.get(stack.status, "Run `handin deploy` again, which names any cause.")
+    return warning(f"{stack.name} is {stack.status}.", mend)
+
+
+def _dead_letters(queue: str, read_logs: str) -> Finding:
+    counted = "ApproximateNumberOfMessages"
+    found = operator_client("sqs").get_queue_attributes(QueueUrl=queue, AttributeNames=[counted])
+    if not (count := int(found["Attributes"][counted])):
+        return fine("There are none.")
+    return failure(
+        f"{count} waiting.",
+        f"{read_logs}\nThe sweeps retry jobs by themselves, but a bounce in there was not noted.\n"
+        f"Read them in the SQS console, then: aws sqs purge-queue --queue-url {queue}",
+    )
+
+
+def _alarms(stack: Stack) -> Finding:
+    found = operator_client("sns").list_subscriptions_by_topic(TopicArn=stack.outputs["AlarmTopic"])
+    heard = [
+        s["Endpoint"] for s in found["Subscriptions"] if s["SubscriptionArn"].startswith("arn")
+    ]
+    if heard:
+        return fine(f"They go to {', '.join(heard)}.")
+    mend = f"Confirm the mail that AWS Notifications sent to {stack.parameters['AlarmEmail']}."
+    return warning("Nobody hears them.", mend)
+
+
+def _concurrency(for_jobs: int) -> Finding:
+    limits = operator_client("lambda").get_account_settings()["AccountLimit"]
+    free = limits["UnreservedConcurrentExecutions"]
+    if free >= 2 * for_jobs:
+        return fine(f"{free} functions may run at once.")
+    return warning(
+        f"Only {free} functions may run at once, so a burst of jobs can starve the API.",
+        "Raise Lambda's 'Concurrent executions' in Service Quotas,\n"
+        f"or deploy with --set JobConcurrency={max(2, free // 2)}.",
+    )

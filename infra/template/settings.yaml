@@ -1,0 +1,76 @@
+Parameters:
+  BundleBucket:
+    Type: String
+    Description: A bucket in this region that holds the bundle
+  BundleKey:
+    Type: String
+    Description: The bundle's name in that bucket
+  OriginSecret:
+    Type: String
+    NoEcho: true
+    MinLength: 32
+    Description: Random text by which CloudFront proves to the API that a request came through it
+  MailFrom:
+    Type: String
+    AllowedPattern: "[^@ <>]+@[^@ <>]+"
+    Description: The bare address from which mail is sent
+  CreateMailIdentity:
+    Type: String
+    AllowedValues: ["true", "false"]
+    Default: "true"
+    Description: False if SES already knows that address or its domain
+  MailRate:
+    Type: Number
+    Default: 1
+    Description: The messages a second that SES allows this account
+  AlarmEmail:
+    Type: String
+    AllowedPattern: "[^@ <>]+@[^@ <>]+"
+    Description: Who hears of errors, dead letters and late jobs
+  DomainName:
+    Type: String
+    Default: ""
+    Description: Your own host name for Handin, or empty for CloudFront's
+  CertificateArn:
+    Type: String
+    Default: ""
+    AllowedPattern: "(arn:aws:acm:us-east-1:.+)?"
+    Description: A certificate for that host name, from ACM in us-east-1
+  RequestsPerSecond:
+    Type: Number
+    Default: 200
+    MinValue: 1
+    Description: Above this rate, over all callers, the API answers 429
+  JobConcurrency:
+    Type: Number
+    Default: 20
+    MinValue: 2
+    MaxValue: 1000
+    Description: How many jobs may run at once
+  LogRetentionDays:
+    Type: Number
+    Default: 30
+    AllowedValues: [1, 3, 7, 14, 30, 60, 90, 180, 365]
+    Description: How long logs are kept
+
+Conditions:
+  HasDomain: !Not [!Equals [!Ref DomainName, ""]]
+  OwnsMailIdentity: !Equals [!Ref CreateMailIdentity, "true"]
+
+# The operator's commands build their runtime from these.
+Outputs:
+  BaseUrl:
+    Value: !If [HasDomain, !Sub "https://${DomainName}", !Sub "https://${Distribution.DomainName}"]
+  Table: {Value: !Ref MainTable}
+  SecretsTable: {Value: !Ref SecretsTable}
+  FilesBucket: {Value: !Ref FilesBucket}
+  KmsKey: {Value: !Ref Key}
+  QueueUrl: {Value: !Ref JobQueue}
+  MailFrom: {Value: !Ref MailFrom}
+  MailConfigurationSet: {Value: !Ref MailConfigurationSet}
+  WebBucket: {Value: !Ref WebBucket}
+  DistributionId: {Value: !Ref Distribution}
+  DistributionDomain: {Value: !GetAtt Distribution.DomainName}
+  DeadLetterQueueUrl: {Value: !Ref DeadLetterQueue}
+  AlarmTopic: {Value: !Ref AlarmTopic}
+  LogGroup: {Value: !Ref Logs}
