@@ -45,7 +45,7 @@ CADENCE_NAMES = {
 
 class WorkingHours(Request):
     days: Annotated[list[Weekday], Field(min_length=1, max_length=7)] = Field(
-        default=[1, 2, 3, 4, 5]
+        default_factory=lambda: [1, 2, 3, 4, 5]
     )
     start: Clock = time(9)
     end: Clock = time(17)
@@ -61,8 +61,8 @@ class NewRecipient(Request):
 
 
 class ClientDetails(Request):
-    language: Language | None = None
-    timezone: Timezone | None = None
+    language: Language | None = Field(default=None, description="Of mail and portal, such as cs.")
+    timezone: Timezone | None = Field(default=None, description="Such as Europe/Prague.")
     country: Country | None = Field(
         default=None, description="For public holidays. Follows the zone."
     )
@@ -127,7 +127,7 @@ class Settings(Request):
     chase_interval_unit: Unit | None = None
     chase_at_time: Clock | None = None
     respect_quiet_hours: bool | None = None
-    max_reminders: ReminderCap | None = None
+    max_reminders: ReminderCap | None = Field(default=None, description='Or "unlimited".')
     auto_approve_hours: ApprovalHours | None = None
 
     def cadence(self, present: Cadence, default: Cadence) -> Cadence:

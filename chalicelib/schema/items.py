@@ -49,16 +49,18 @@ class Proposal(Request):
 
 
 class NewItem(Request):
-    key: ItemKey
+    key: ItemKey = Field(description="snake_case")
     type: ItemType
     label: Name
     help: ShortText = ""
     required: bool = True
     assignee: Assignee = "client"
-    options: Options = Field(default=[])
+    options: Options = Field(default=[], description="For select and multiselect.")
     pattern: Pattern | None = None
-    json_schema: dict[str, Any] | None = Field(default=None, alias="schema")
-    proposed: Proposal | None = None
+    json_schema: dict[str, Any] | None = Field(
+        default=None, alias="schema", description="JSON Schema, for structured."
+    )
+    proposed: Proposal | None = Field(default=None, description="For an owner's (multi)select.")
     constraints: Constraints = Field(default_factory=Constraints)
 
     def definition(self) -> Definition:

@@ -1,4 +1,4 @@
-"""MCP over stdio: each line in is posted to /mcp, and each reply is a line out."""
+"""MCP over stdio: each request in is posted to /mcp, and each reply is a line out."""
 
 import base64
 import json
@@ -36,22 +36,20 @@ class Bridge:
             case {"id": request_id}:
                 self._write({**self._post(line, message), "id": request_id})
             case dict():
-                self._post(line, message)
+                pass  # A notification. Handin keeps no state that one could change.
             case _:
                 self._write(self._post(line, {}))
 
     def _post(self, line: bytes, message: dict[str, Any]) -> dict[str, Any]:
         try:
             response = self._api.send("POST", "/mcp", line, self._headers(message))
-            match self._api.read(response) if response.data else None:
-                case {"result": {"protocolVersion": str(version)}} as reply:
-                    self._agreed_version = version
-                    return dict(reply)
-                case {"jsonrpc": "2.0"} as reply:
-                    return dict(reply)
-            raise self._api.failure(response)
+            reply = self._api.read(response)
+            if not isinstance(reply, dict) or "jsonrpc" not in reply:
+                raise self._api.failure(response)
         except Failure as failure:
             return RpcError(INTERNAL_ERROR, str(failure)).reply(None)
+        self._agreed_version = reply.get("result", {}).get("protocolVersion", self._agreed_version)
+        return reply
 
     def _headers(self, message: dict[str, Any]) -> dict[str, str]:
         """Over HTTP, the stateless protocol repeats parts of each message in headers."""

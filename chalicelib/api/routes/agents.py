@@ -1,3 +1,11 @@
+"""Templates, and the ways in which programs find their way in."""
+
 from chalicelib.api.route import Route
 
-ROUTES: list[Route] = []
+ROUTES = [
+    Route("GET", "/v1/templates", "services.templates:list_templates"),
+    Route("PUT", "/v1/templates/{slug}", "services.templates:save_template"),
+    Route("DELETE", "/v1/templates/{slug}", "services.templates:delete_template", 204),
+    Route("GET", "/v1/openapi.json", "api.openapi.document:get_openapi", credential="none"),
+    Route("POST", "/mcp", "mcp.endpoint:post"),
+]

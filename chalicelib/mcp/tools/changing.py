@@ -1,0 +1,71 @@
+"""Tools that change an intake or its items."""
+
+from collections.abc import Iterator
+
+from pydantic import Field
+
+from chalicelib.domain.errors import Fault
+from chalicelib.mcp.tools.arguments import AtIntake, part
+from chalicelib.schema.fields import ItemKey
+from chalicelib.schema.intakes import IntakeChanges
+from chalicelib.schema.items import ItemChanges, NewItems, Revision
+from chalicelib.schema.replies import Created, IntakeView, ItemUpdated, RevisionRequested
+from chalicelib.services import editing, items
+from chalicelib.services.access import Call
+
+
+class RevisionArguments(Revision, AtIntake):
+    pass
+
+
+class AddArguments(NewItems, AtIntake):
+    pass
+
+
+class ItemArguments(ItemChanges, AtIntake):
+    item_key: ItemKey
+    done: bool = Field(default=False, description="Tick an owner's task, never a decision.")
+
+
+class IntakeArguments(IntakeChanges, AtIntake):
+    send: bool = Field(default=False, description="Mail a draft to the client.")
+    archive: bool = Field(default=False, description="Close it for good. Results stay.")
+
+    def faults(self) -> Iterator[Fault]:
+        yield from super().faults()
+        if self.send and self.archive:
+            yield Fault("archive", "Give either send or archive.")
+
+
+def request_revision(call: Call, arguments: RevisionArguments) -> RevisionRequested:
+    """Reopen an item and mail the client your note in the owner's name. Say kindly, in their
+    language, what is wrong and what to send. `awaiting_owner` means a person must release it.
+    """
+    return items.request_revision(call, arguments.intake_id, arguments)
+
+
+def add_items(call: Call, arguments: AddArguments) -> Created:
+    """Ask for more in an existing intake. The client is mailed, so add all at once."""
+    return items.add_items(call, arguments.intake_id, arguments)
+
+
+def update_item(call: Call, arguments: ItemArguments) -> ItemUpdated:
+    """Change an item or your proposal. Null clears a field; `constraints` is replaced whole.
+    An answer that no longer fits goes only with discard_submitted_value; the client is then mailed.
+    """
+    place = arguments.intake_id, arguments.item_key
+    updated = items.update_item(call, *place, part(arguments, ItemChanges))
+    if arguments.done:
+        updated["item"] = items.tick_task(call, *place)["item"]
+    return updated
+
+
+def update_intake(call: Call, arguments: IntakeArguments) -> IntakeView:
+    """Change settings (null clears one), then optionally send the draft or archive the intake."""
+    changes = part(arguments, IntakeChanges)
+    last_step = editing.archive_intake if arguments.archive else editing.send_intake
+    if not (arguments.send or arguments.archive):
+        return editing.update_intake(call, arguments.intake_id, changes)
+    if changes.model_fields_set:
+        editing.update_intake(call, arguments.intake_id, changes)
+    return last_step(call, arguments.intake_id)
