@@ -175,3 +175,13 @@ def test_another_account_gets_no_zip(local):
     export = built(story)
     assert local.other_account.post(f"{story.url}/exports").status_code == 404
     assert local.other_account.get(f"{story.url}/exports/{export['id']}").status_code == 404
+
+
+def test_an_intake_keeps_only_so_many_zips(local, monkeypatch):
+    monkeypatch.setattr("chalicelib.services.exports.ordering.MOST_KEPT", 1)
+    story = Story(local)
+    built(story)
+    story.submit("tagline", "Changed")
+    assert refusal(local.agent.post(f"{story.url}/exports")) == (409, "too_many_exports")
+    local.advance(days=1)
+    assert built(story)["state"] == "ready"

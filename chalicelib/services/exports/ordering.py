@@ -54,7 +54,10 @@ def _order(here: Visit, export: Export) -> Job:
             return earlier
         runtime.files.delete(address.file_name(f"{export['id']}_"))
     elif len(kept) >= MOST_KEPT:
-        raise Conflict(f"An intake has at most {MOST_KEPT} exports a day.", "too_many_exports")
+        raise Conflict(
+            f"An intake has at most {MOST_KEPT} exports. Each is kept for a day.",
+            "too_many_exports",
+        )
     job = Job("export", address.account_id, runtime.now(), address.intake_id, dict(export))
     put = put_job(key, job, codec.expecting(row))
     runtime.rows.commit([put])
