@@ -83,7 +83,10 @@ def test_replaying_a_pending_delivery_sends_it_now_and_only_once(handin, receive
 
 
 @pytest.mark.live_jobs
-def test_a_hanging_endpoint_gets_one_request_at_a_time_and_delays_no_other(handin, receiver):
+def test_a_hanging_endpoint_gets_one_request_at_a_time_and_delays_no_other(
+    handin, receiver, monkeypatch
+):
+    monkeypatch.setattr("chalicelib.services.webhooks.delivery.ATTEMPT_SECONDS", 60)
     release = Event()
     with receiving() as slow:
         slow.usual = lambda handler: release.wait(60) and handler.answer(200)
