@@ -1,0 +1,71 @@
+/** What surrounds a screen: the navigation for someone signed in, a plain doorway before that. */
+
+import { h } from "../shared/dom.js";
+import { hasKeptMail, me, signOut } from "./core/session.js";
+import { LANGUAGES, language, switchLanguage, t } from "./core/text.js";
+import { button, iconButton, linkButton } from "./ui/buttons.js";
+import { glyph } from "./ui/icons.js";
+import { avatar, box } from "./ui/parts.js";
+
+/** @import { Screen } from "./types.js" */
+/** @import { IconName } from "./ui/icons.js" */
+
+const mark = () => h("img", { src: "/shared/icon.svg", alt: "", width: 28, height: 28 });
+
+/** @type {(screen: Screen, section: string) => Screen} */
+export function frame({ title, content }, section) {
+  const skip = button(t("Skip to the content"), () => document.querySelector("h1")?.focus(), {
+    look: "skip",
+  });
+  const side = h(
+    "header",
+    { class: "side" },
+    skip,
+    box("brand", mark(), h("span", {}, me.account.name)),
+    linkButton(t("New intake"), "#/new", { look: "primary", icon: "plus" }),
+    navigation(section),
+    person(),
+  );
+  return { title, content: box("app", side, h("main", { class: "stack" }, content)) };
+}
+
+/** @param {string} current */
+function navigation(current) {
+  /** @type {(section: string, icon: IconName, label: string) => HTMLElement} */
+  const link = (section, icon, label) =>
+    h(
+      "a",
+      { href: `#/${section}`, "aria-current": section === current && "page" },
+      glyph(icon),
+      label,
+    );
+  return h(
+    "nav",
+    { "aria-label": t("Main") },
+    link("", "inbox", t("Needs you")),
+    link("intakes", "list", t("Intakes")),
+    hasKeptMail() && link("mail", "mail", t("Kept mail")),
+    link("settings", "sliders", t("Settings")),
+  );
+}
+
+const person = () =>
+  box(
+    "person",
+    h("a", { href: "#/settings/profile" }, avatar(me.name), h("span", {}, me.name)),
+    iconButton("leave", t("Sign out"), signOut),
+  );
+
+/** @type {(screen: Screen) => Screen} */
+export function doorway({ title, content }) {
+  const others = Object.entries(LANGUAGES)
+    .filter(([code]) => code !== language)
+    .map(([lang, name]) =>
+      h("button", { class: "button plain small", lang, onclick: () => switchLanguage(lang) }, name),
+    );
+  const card = box("card stack", content);
+  return {
+    title,
+    content: h("main", { class: "doorway" }, box("brand", mark(), "Handin"), card, others),
+  };
+}

@@ -1,0 +1,65 @@
+/** Fields that a new intake, an existing one and the account's defaults have in common. */
+
+import { t } from "../core/text.js";
+import { CLIENT_LANGUAGES } from "../core/words.js";
+import { input, select, textarea } from "../ui/fields.js";
+
+/** @import { Folder } from "../types.js" */
+/** @import { Choice, Entered } from "../ui/fields.js" */
+
+/** @param {number | "unlimited"} cap */
+export const capField = (cap) =>
+  input(t("Most reminders"), "max_reminders", {
+    type: "number",
+    min: 1,
+    max: 1000,
+    value: cap !== "unlimited" && cap,
+    hint: t("Empty means no limit."),
+  });
+
+/** @param {Entered} entered */
+export const readCap = ({ number }) => number("max_reminders") ?? "unlimited";
+
+/** @param {number} value */
+export const approvalField = (value) =>
+  input(t("Hours until silence approves"), "auto_approve_hours", {
+    type: "number",
+    min: 0,
+    max: 720,
+    required: true,
+    value,
+    hint: t(
+      "An answer is approved unless someone asks for a revision in this time. 0 means never.",
+    ),
+  });
+
+/** @type {(name: string, value: string) => HTMLElement} */
+export const languageField = (name, value) =>
+  select(t("Client's language"), name, CLIENT_LANGUAGES, { value });
+
+/** @type {(name: string, value: string) => HTMLElement} */
+export function zoneField(name, value) {
+  // Browsers leave out UTC, and know some zones by older names.
+  const zones = [...new Set([value, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort();
+  return select(
+    t("Client's time zone"),
+    name,
+    zones.map((zone) => [zone, zone.replaceAll("_", " ")]),
+    { value },
+  );
+}
+
+/** @type {(folders: Folder[], value?: string | null) => HTMLElement} */
+export function folderField(folders, value) {
+  /** @type {Choice[]} */
+  const choices = folders.map(({ id, name }) => [id, name]);
+  return select(t("Folder"), "folder_id", [["", t("No folder")], ...choices], { value });
+}
+
+/** @param {string | null} [value] */
+export const dueField = (value) =>
+  input(t("Due date (optional)"), "due_date", { type: "date", value });
+
+/** @param {string | null} [value] */
+export const briefField = (value) =>
+  textarea(t("Brief for the client (optional)"), "client_brief", { value, maxlength: 5000 });

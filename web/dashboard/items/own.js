@@ -1,0 +1,75 @@
+/** Items for the account's own people: decisions to answer and tasks to tick. */
+
+import { h } from "../../shared/dom.js";
+import { call, intakePath } from "../core/api.js";
+import { change } from "../core/changes.js";
+import { t } from "../core/text.js";
+import { button } from "../ui/buttons.js";
+import { form } from "../ui/forms.js";
+import { badge, quotation } from "../ui/parts.js";
+import { optionLabel } from "./values.js";
+
+/** @import { Item } from "../types.js" */
+/** @import { Entered } from "../ui/fields.js" */
+
+/** @type {(item: Item) => boolean} */
+export const isDecision = ({ assignee, type }) => assignee === "owner" && type.endsWith("select");
+
+/** @type {(intakeId: string, item: Item) => HTMLElement} */
+export function decisionForm(intakeId, item) {
+  /** @param {Entered} entered */
+  const send = ({ text, list }) => {
+    const value = item.type === "select" ? text("value") : list("value");
+    // With the revision, an answer cannot land on a question that was reworded meanwhile.
+    const body = { value, revision: item.revision };
+    const path = intakePath(intakeId, "items", item.key, "answer");
+    return change(call("POST", path, body), t("Your decision is recorded."));
+  };
+  const choices = h(
+    "fieldset",
+    { class: "field options", name: "value", "aria-label": item.label },
+    item.options.map((option) => choice(item, option)),
+  );
+  const rationale = item.proposed?.rationale;
+  return form(
+    { action: t("Decide"), look: "primary small", send },
+    choices,
+    !!rationale && quotation(t("Why the agent proposes this"), rationale),
+  );
+}
+
+/** @type {(item: Item, option: Item["options"][number]) => HTMLElement} */
+function choice(item, { value, label }) {
+  const isSingle = item.type === "select";
+  const checked = [item.value ?? item.proposed?.value].flat().includes(value);
+  return h(
+    "label",
+    {},
+    h("input", {
+      type: isSingle ? "radio" : "checkbox",
+      name: "value",
+      value,
+      checked,
+      required: isSingle,
+    }),
+    h("span", {}, label),
+    [item.proposed?.value].flat().includes(value) && badge(t("Proposed"), "accent"),
+  );
+}
+
+/** @type {(item: Item) => HTMLElement | null} It stays on record when it is overruled. */
+export function proposalRecord({ proposed, options }) {
+  if (!proposed) return null;
+  const labels = [proposed.value].flat().map((value) => optionLabel(options, value));
+  return quotation(
+    t("The agent proposed: {choice}", { choice: labels.join(", ") }),
+    proposed.rationale,
+  );
+}
+
+/** @type {(intakeId: string, item: Item) => HTMLElement} */
+export function tickButton(intakeId, item) {
+  const path = intakePath(intakeId, "items", item.key, "done");
+  const tick = () => change(call("POST", path), t("The task is done."));
+  return button(t("Mark as done"), tick, { look: "small", icon: "check" });
+}

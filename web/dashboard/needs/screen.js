@@ -1,0 +1,66 @@
+/** "Needs you": all that waits for a person, most urgent first. */
+
+import { h } from "../../shared/dom.js";
+import { get, withQuery } from "../core/api.js";
+import { isOwner } from "../core/session.js";
+import { t } from "../core/text.js";
+import { linkButton } from "../ui/buttons.js";
+import { box, emptyState, heading, tabs } from "../ui/parts.js";
+import { KINDS, needCard, webhookCard } from "./cards.js";
+
+/** @import { Need, Screen, Visit, Webhook } from "../types.js" */
+
+/** @type {(visit: Visit) => Promise<Screen>} */
+export async function screen({ query }) {
+  const [kind, after] = [query.get("kind"), query.get("after")];
+  const isStart = !kind && !after;
+  /** @type {[{needs: Need[], next: string | null}, {webhooks: Webhook[]}]} */
+  const [{ needs, next }, { webhooks }] = await Promise.all([
+    get("/needs", { kind, after }),
+    isStart ? get("/webhooks") : { webhooks: [] },
+  ]);
+  const cards = [
+    ...webhooks.filter((hook) => hook.failing).map(webhookCard),
+    ...needs.map(needCard),
+  ];
+  const title = t("Needs you");
+  const content = box(
+    "stack narrow",
+    heading(title, t("What waits for a person, most urgent first.")),
+    (next || !isStart) && filter(kind),
+    cards.length ? h("ul", { class: "needs stack" }, cards) : box("card", await allClear(isStart)),
+    next && box("row pager", linkButton(t("Next page"), withQuery("#/", { kind, after: next }))),
+  );
+  return { title, content };
+}
+
+/** @param {string | null} current */
+function filter(current) {
+  /** @type {[string, string][]} */
+  const links = Object.entries(KINDS).map(([kind, { name }]) => [withQuery("#/", { kind }), name]);
+  const chips = tabs(t("Kind"), [["#/", t("All")], ...links], withQuery("#/", { kind: current }));
+  chips.className = "chips";
+  return chips;
+}
+
+/** @param {boolean} isStart */
+async function allClear(isStart) {
+  if (isStart && (await get("/intakes", { limit: 1 })).total === 0) return firstSteps();
+  return emptyState(
+    "check",
+    isStart ? t("Nothing needs you") : t("Nothing more here"),
+    t("Decisions, clients' questions and anything that gets stuck will appear here."),
+    linkButton(t("See all intakes"), "#/intakes"),
+  );
+}
+
+const firstSteps = () =>
+  emptyState(
+    "inbox",
+    t("Ask a client for what you need"),
+    t(
+      "An intake is a list of files, texts and passwords. Handin mails the client a link, reminds them and checks what comes back.",
+    ),
+    linkButton(t("Create your first intake"), "#/new", { look: "primary" }),
+    isOwner() && linkButton(t("Connect an agent"), "#/settings/keys"),
+  );

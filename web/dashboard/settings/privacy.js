@@ -1,0 +1,76 @@
+/** How long clients' answers are kept, and where clients can read about it. */
+
+import { get } from "../core/api.js";
+import { t } from "../core/text.js";
+import { checkbox, input, select, shownWhile } from "../ui/fields.js";
+import { panel } from "../ui/parts.js";
+import { accountForm } from "./account.js";
+
+/** @import { Account, Retention } from "../types.js" */
+/** @import { Choice, Entered } from "../ui/fields.js" */
+
+/** @type {Choice[]} */
+const MODES = [
+  ["", t("Never")],
+  ["days", t("Some days after the intake is complete")],
+  ["on_delivery", t("A day after an agent has read the complete intake")],
+];
+
+export async function privacy() {
+  /** @type {Account} */
+  const { retention, privacy_url } = await get("/account");
+  return accountForm(
+    read,
+    panel(
+      {
+        title: t("Retention"),
+        lead: t("Applies to new intakes. Nothing is erased while a secret is still sealed."),
+      },
+      retentionFields(retention),
+    ),
+    panel(
+      { title: t("Privacy notice"), lead: t("The portal links to it at the foot of the page.") },
+      input(t("Address"), "privacy_url", {
+        type: "url",
+        value: privacy_url,
+        placeholder: "https://",
+      }),
+    ),
+  );
+}
+
+/** @param {Retention | null} retention */
+function retentionFields(retention) {
+  const mode = select(t("Erase answers and files"), "retention.mode", MODES, {
+    value: retention?.mode,
+  });
+  const days = input(t("Days"), "retention.days", {
+    type: "number",
+    min: 1,
+    max: 3650,
+    required: true,
+    value: retention?.days ?? 90,
+  });
+  const record = checkbox(t("Keep labels, statuses and dates"), "retention.anonymize", {
+    checked: retention?.anonymize ?? true,
+    hint: t("Otherwise the whole intake is deleted."),
+  });
+  return [
+    mode,
+    shownWhile(mode, ["days"], days),
+    shownWhile(mode, ["days", "on_delivery"], record),
+  ];
+}
+
+/** @param {Entered} entered */
+function read({ text, number, has }) {
+  const mode = text("retention.mode");
+  return {
+    privacy_url: text("privacy_url"),
+    retention: mode && {
+      mode,
+      days: number("retention.days"),
+      anonymize: has("retention.anonymize"),
+    },
+  };
+}

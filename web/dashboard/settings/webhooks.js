@@ -1,0 +1,141 @@
+/** Where Handin announces what happens. */
+
+import { h } from "../../shared/dom.js";
+import { call, get } from "../core/api.js";
+import { change } from "../core/changes.js";
+import { counted, t } from "../core/text.js";
+import { EVENTS } from "../intake/events.js";
+import { button, menu } from "../ui/buttons.js";
+import { copyable } from "../ui/copying.js";
+import { ask, showOnce } from "../ui/dialogs.js";
+import { choiceGroup, input, select } from "../ui/fields.js";
+import { badge, box, emptyState, entries, entry, hint, panel } from "../ui/parts.js";
+import { logButton, switchButton, trouble } from "./deliveries.js";
+
+/** @import { Webhook } from "../types.js" */
+/** @import { Entered } from "../ui/fields.js" */
+
+const ANNOUNCED = [
+  "intake.completed",
+  "intake.stalled",
+  "intake.overdue",
+  "intake.archived",
+  "item.submitted",
+  "item.approved",
+  "item.message",
+  "client.viewed",
+  "chase.bounced",
+  "decision.answered",
+  "secret.revealed",
+];
+
+export async function webhooks() {
+  /** @type {{webhooks: Webhook[]}} */
+  const { webhooks: all } = await get("/webhooks");
+  return panel(
+    {
+      title: t("Webhooks"),
+      lead: t("They say what happened, and never carry an answer, a secret or a client's link."),
+      action: button(t("New webhook"), newWebhook, { look: "small primary", icon: "plus" }),
+    },
+    all.length
+      ? entries(all.map(row))
+      : emptyState(
+          "plug",
+          t("No webhooks yet"),
+          t("Add one to wake your agent, or to post to Slack or Discord."),
+        ),
+  );
+}
+
+/** @param {Webhook} webhook */
+function row(webhook) {
+  const { url, events, active, failing, last_error } = webhook;
+  const standing = failing ? badge(t("Failing"), "bad") : active && badge(t("On"), "good");
+  const choices = [
+    button(t("Choose events"), () => chooseEvents(webhook)),
+    switchButton(webhook),
+    button(t("New signing secret"), () => rotate(webhook)),
+    button(t("Delete"), () => remove(webhook), { look: "danger" }),
+  ];
+  return entry(
+    [
+      box("row", h("strong", {}, url), standing, !active && badge(t("Off"))),
+      hint(
+        counted(events.length, "{count} event", "{count} events"),
+        failing && ` · ${trouble(last_error)}`,
+      ),
+    ],
+    logButton(webhook),
+    menu(t("More: {name}", { name: url }), choices),
+  );
+}
+
+/** @param {string[]} chosen */
+const eventsField = (chosen) =>
+  choiceGroup(
+    t("Events"),
+    "events",
+    ANNOUNCED.map((event) => [event, EVENTS[event][0], event]),
+    chosen,
+  );
+
+const newWebhook = () =>
+  ask(
+    { title: t("New webhook"), action: t("Create"), send: create },
+    input(t("Address"), "url", { type: "url", required: true, placeholder: "https://" }),
+    select(t("Format"), "format", [
+      ["raw", t("Signed JSON")],
+      ["slack", "Slack"],
+      ["discord", "Discord"],
+    ]),
+    eventsField(["intake.completed", "intake.stalled"]),
+  );
+
+/** @param {Entered} entered */
+async function create({ text, list }) {
+  const body = { url: text("url"), format: text("format"), events: list("events") };
+  const created = await change(call("POST", "/webhooks", body), t("The webhook is ready."));
+  if (body.format === "raw") showSecret(created);
+}
+
+/** @param {{secret: string}} webhook */
+const showSecret = ({ secret }) =>
+  showOnce(
+    {
+      title: t("Here is the signing secret"),
+      lead: t("Save it somewhere safe now. Once you close this, it is gone."),
+    },
+    copyable(t("Signing secret"), secret),
+  );
+
+/** @param {Webhook} webhook */
+const chooseEvents = ({ id, events }) =>
+  ask(
+    {
+      title: t("Choose events"),
+      action: t("Save"),
+      send: ({ list }) =>
+        change(call("PATCH", `/webhooks/${id}`, { events: list("events") }), t("Saved.")),
+    },
+    eventsField(events),
+  );
+
+/** @param {Webhook} webhook */
+const rotate = ({ id }) =>
+  ask({
+    title: t("New signing secret"),
+    lead: t("The old one signs too for another 24 hours."),
+    action: t("Create"),
+    send: () => change(call("POST", `/webhooks/${id}/rotate`), t("Saved.")).then(showSecret),
+  });
+
+/** @param {Webhook} webhook */
+const remove = ({ id, url }) =>
+  ask({
+    title: t("Delete “{name}”?", { name: new URL(url).host }),
+    lead: t("Nothing more is sent there."),
+    action: t("Delete"),
+    look: "destructive",
+    send: () => change(call("DELETE", `/webhooks/${id}`), t("The webhook is deleted.")),
+  });

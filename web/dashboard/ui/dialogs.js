@@ -1,0 +1,67 @@
+/** Modal dialogs. A closed one leaves the page, and takes what it showed with it. */
+
+import { h, uniqueId } from "../../shared/dom.js";
+import { t } from "../core/text.js";
+import { button, iconButton } from "./buttons.js";
+import { form } from "./forms.js";
+import { box } from "./parts.js";
+
+/** @import { Children } from "../../shared/dom.js" */
+/** @import { Purpose } from "./forms.js" */
+/** @typedef {{title: string, lead?: string, wide?: boolean}} Top */
+
+/** @type {(top: Top, ...children: Children[]) => HTMLDialogElement} */
+export function show({ title, lead, wide }, ...children) {
+  const id = uniqueId();
+  const dialog = h(
+    "dialog",
+    { class: wide ? "wide" : "", "aria-labelledby": id, onclose: ({ target }) => leave(target) },
+    box("titles", h("h2", { id, tabindex: -1 }, title), lead && h("p", { class: "muted" }, lead)),
+    ...children,
+    iconButton("close", t("Close"), () => dialog.close()),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  // Never a button: a held Enter key would confirm what nobody has read.
+  const field = dialog.querySelector("input, textarea, select") ?? dialog.querySelector("h2");
+  /** @type {HTMLElement} */ (field).focus();
+  return dialog;
+}
+
+/** @param {HTMLDialogElement} dialog */
+function leave(dialog) {
+  dialog.remove();
+  // Its opener may have been redrawn meanwhile.
+  if (document.activeElement === document.body) {
+    document.querySelector("h1")?.focus({ preventScroll: true });
+  }
+}
+
+/**
+ * A form that closes once it is sent, and stays if it is refused.
+ * @type {(question: Top & Purpose, ...fields: Children[]) => HTMLDialogElement}
+ */
+export function ask(question, ...fields) {
+  /** @type {Purpose["send"]} */
+  const send = async (entered) => {
+    await question.send(entered);
+    dialog.close();
+  };
+  const beside = button(t("Cancel"), () => dialog.close(), { look: "plain" });
+  const dialog = show(question, form({ ...question, send, beside }, ...fields));
+  return dialog;
+}
+
+/**
+ * For what cannot be shown again, so that a stray Escape does not lose it.
+ * @type {(top: Top, ...children: Children[]) => void}
+ */
+export function showOnce(top, ...children) {
+  const done = button(t("I have saved it"), () => dialog.close());
+  const dialog = show(top, ...children, box("row actions", done));
+  dialog.addEventListener("cancel", (event) => event.preventDefault());
+}
+
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}

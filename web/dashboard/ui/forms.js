@@ -1,0 +1,98 @@
+/** Forms that send once, keep what was typed, and show each refusal beside its field. */
+
+import { fill, h, uniqueId } from "../../shared/dom.js";
+import { asRefusal } from "../core/api.js";
+import { whileBusy } from "./buttons.js";
+import { Entered } from "./fields.js";
+import { box, notice } from "./parts.js";
+
+/** @import { Children } from "../../shared/dom.js" */
+/** @import { Refusal } from "../core/api.js" */
+
+/**
+ * @typedef {object} Purpose
+ * @property {string} action what the button says
+ * @property {(entered: Entered) => unknown} send
+ * @property {string} [look] the button's
+ * @property {Children} [beside] other buttons
+ */
+
+/** @type {(purpose: Purpose, ...fields: Children[]) => HTMLFormElement} */
+export function form({ action, send, look = "primary", beside }, ...fields) {
+  const submit = h("button", { class: `button ${look}` }, action);
+  const problems = h("div", { role: "alert", class: "problems" });
+  const actions = box("row actions", submit, beside);
+  const element = h("form", { class: "stack fields" }, ...fields, problems, actions);
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    clearFaults(element);
+    fill(problems);
+    whileBusy(submit, () => send(new Entered(element))).catch((error) => {
+      const unplaced = placeFaults(element, asRefusal(error));
+      fill(problems, unplaced && notice("bad", unplaced));
+    });
+  });
+  // A control inside a closed section cannot show what is wrong with it.
+  element.addEventListener("invalid", ({ target }) => unfold(target), { capture: true });
+  return element;
+}
+
+/** @type {(element: HTMLFormElement, refusal: Refusal) => string} What no field could take. */
+function placeFaults(element, { details, message }) {
+  const unplaced = details.filter((fault) => {
+    const control = controlFor(element, fault.path);
+    if (control) markWrong(control, fault.message);
+    return !control;
+  });
+  /** @type {HTMLElement | null} */ (element.querySelector("[aria-invalid]"))?.focus();
+  return details.length ? unplaced.map((fault) => fault.message).join(" ") : message;
+}
+
+/** @type {(element: HTMLFormElement, path: string) => Element | null} The nearest that has one. */
+function controlFor(element, path) {
+  if (!path) return null;
+  const control = element.querySelector(`[name="${CSS.escape(path)}"]`);
+  return control ?? controlFor(element, path.split(".").slice(0, -1).join("."));
+}
+
+/** @type {(control: Element, message: string) => void} */
+function markWrong(control, message) {
+  const error = h("p", { id: uniqueId(), class: "error" }, message);
+  (control.closest(".field, .tick") ?? control).append(error);
+  control.ariaInvalid = "true";
+  describe(control, (ids) => [error.id, ...ids]);
+  unfold(control);
+}
+
+/** @param {HTMLFormElement} element */
+function clearFaults(element) {
+  for (const error of element.querySelectorAll(".error")) error.remove();
+  for (const control of element.querySelectorAll("[aria-invalid]")) {
+    control.ariaInvalid = null;
+    describe(control, (ids) => ids.filter((id) => document.getElementById(id)));
+  }
+}
+
+/** @type {(control: Element, change: (ids: string[]) => string[]) => void} */
+function describe(control, change) {
+  const ids = control.getAttribute("aria-describedby")?.split(" ") ?? [];
+  control.setAttribute("aria-describedby", change(ids).join(" "));
+}
+
+/** @param {EventTarget | null} control */
+function unfold(control) {
+  /** @type {Element} */ (control).closest("details")?.setAttribute("open", "");
+}
+
+/**
+ * Runs `update` once typing pauses. `isLatest` tells it whether a later run has begun.
+ * @type {(element: HTMLElement, update: (isLatest: () => boolean) => unknown) => void}
+ */
+export function afterTyping(element, update) {
+  let timer = 0;
+  element.addEventListener("input", () => {
+    clearTimeout(timer);
+    const own = setTimeout(() => update(() => timer === own), 250);
+    timer = own;
+  });
+}

@@ -1,0 +1,19 @@
+/** Says what just happened, to eyes and screen readers alike. */
+
+import { fill, h } from "../../shared/dom.js";
+import { glyph } from "./icons.js";
+
+const SHOWN_MS = { good: 5000, bad: 12_000 };
+const region = /** @type {HTMLElement} */ (document.getElementById("news"));
+
+/** @type {(text: string, tone?: "good" | "bad") => void} */
+export function tell(text, tone = "good") {
+  const toast = h(
+    "p",
+    { class: `toast ${tone}` },
+    glyph(tone === "good" ? "check" : "alert"),
+    text,
+  );
+  fill(region, toast);
+  setTimeout(() => toast.remove(), SHOWN_MS[tone]);
+}
