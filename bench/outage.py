@@ -65,7 +65,9 @@ def report_outage(runtime, rate):
     outside, back_at = Outside(), MONDAY + timedelta(days=9)
     settings = replace(SETTINGS, mail_rate=rate)
     start = time.time()
-    drain(replace(runtime, settings=settings, mail=outside, now=lambda: back_at), WORKERS)
+    # The second pass is for jobs that failed, and are due again after a pause.
+    for now in (lambda: back_at, lambda: back_at + timedelta(minutes=5)):
+        drain(replace(runtime, settings=settings, mail=outside, now=now), WORKERS)
     times = sorted(at for at, _ in outside.sent)
     peak = max(bisect_left(times, at + 1) - index for index, at in enumerate(times))
     copies = Counter(intake_id for _, intake_id in outside.sent)

@@ -14,6 +14,7 @@ WhyNone = Literal[
     "completed",
     "nothing_missing",
     "schedule_off",
+    "invitation_delayed",
     "awaiting_answer",
     "max_reminders",
     "stalled",

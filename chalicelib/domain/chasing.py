@@ -85,7 +85,7 @@ def chase_now(change: Change) -> None:
 
 
 def invitation_left(change: Change) -> None:
-    """Reminders count from the invitation, so one that was held up holds them up."""
+    """Reminders count from the invitation, which an outage may have held up."""
     intake, chase = change.intake, change.intake.chase
     late = intake.invited_at and change.now - intake.invited_at > LEEWAY
     if late or (chase.next_at and chase.next_at <= change.now):
@@ -112,6 +112,8 @@ def _carry_on(change: Change) -> None:
         change.record("intake.revived")
     if intake.cadence.schedule == "off":
         _rest(change, "schedule_off")
+    elif any(o.mail == "invitation" and o.counts and o.delay for o in intake.outbox.orders):
+        _rest(change, "invitation_delayed")
     elif not missing.to_remind_of(intake):
         _rest(change, "awaiting_answer")
     elif not chase.plan and not chase.give_up_at:

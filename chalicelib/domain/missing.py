@@ -28,7 +28,7 @@ def why_no_chase(intake: Intake) -> WhyNone | None:
         return "archived"
     if intake.completed_at:
         return "completed"
-    if not intake.invited_at:
+    if not intake.sent_at:
         return "not_sent"
     return None if outstanding(intake) else "nothing_missing"
 

@@ -49,10 +49,10 @@ def letter(occasion: Occasion, links: Links) -> Letter:
     subject, intro = _subject_and_intro(occasion)
     content = Content(
         subject,
-        opening=[_greeting(occasion.recipient), intro],
+        opening=[_greeting(occasion.recipient), intro, *_deadline(occasion)],
         entries=[_entry(occasion, item) for item in occasion.items],
         button=Link(phrase("Open the checklist"), links.portal),
-        closing=[*_deadline(occasion), *_reassurance(occasion)],
+        closing=list(_reassurance(occasion)),
         small_print=[phrase("This link is yours alone. Please do not forward this email.")],
         small_links=list(_small_links(occasion, links)),
     )

@@ -23,10 +23,10 @@ LONGEST_TEXT = MAX_ROW_BYTES // 5
 
 def get_mail(call: Call, intake_id: str, mail_id: str) -> SentMail:
     """Read a mail that the client was sent. Its links open nothing."""
-    _, here = visit(
+    caller, here = visit(
         call, intake_id, Action.READ, also=lambda address: [address.key(PREFIX + mail_id)]
     )
-    row = (here.fetched or {}).get(here.address.key(PREFIX + mail_id))
+    row = caller.fetched.get(here.address.key(PREFIX + mail_id))
     if here.read().intake.erased_at or not row:
         raise NotFound("This intake has no such mail.", "mail_not_found")
     return codec.decode(row, SentMail)

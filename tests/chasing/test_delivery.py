@@ -87,6 +87,7 @@ def test_the_daily_cap_delays_mail_and_drops_none(handin):
     assert len(handin.mail(EVA)) == 2
     (delayed,) = late.events("mail.delayed")
     assert (delayed["reason"], delayed["until"]) == ("daily_cap", "2027-01-05T00:00:00Z")
+    assert late.status()["no_reminder_reason"] == "invitation_delayed"
     handin.advance(days=1)
     assert len(handin.mail(EVA)) == 3
     assert late.status()["next_reminder_at"] == "2027-01-07T09:00:00Z"
@@ -109,6 +110,14 @@ def test_a_refused_try_does_not_use_the_cap(local):
         Chased(local)
         local.advance(minutes=5)
     assert len(local.mail(EVA)) == 1
+
+
+def test_a_failure_before_sending_loses_neither_the_reminder_nor_the_cap(local):
+    story = Chased(local)
+    cap_mail(local, 1)
+    with local.swap(keys=Failing(local.runtime.keys, "unwrap", Unavailable("KMS is down"))):
+        local.advance(days=2, minutes=5)
+    assert story.reminded_at() == ["Wed 01-06 10:00"]
 
 
 def test_workers_are_given_turns_at_the_mail_rate(handin, monkeypatch):

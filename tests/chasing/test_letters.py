@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from chalicelib.domain.account import Notices
 from chalicelib.mail.letters import Letter, ink_on
 from chalicelib.mail.mime import Envelope, Party, compose
-from chalicelib.services.accounts import change_account
+from chalicelib.services.accounts import change_account, mail_person
 from tests.chasing.support import EVA, Chased, stop_url, to_owner
 from tests.support.harness import CLIENT
 from tests.support.story import DECISION, SECRET, TASK, TEXT, ok, refusal
@@ -173,3 +173,27 @@ def test_the_owner_reads_czech_or_else_english(local, language, words):
     assert "Which one?" in question.text
     assert words in held.subject
     assert "The short one." in held.text
+
+
+def test_a_mail_too_long_for_a_row_still_leaves_and_its_start_is_kept(local):
+    keys = [f"k{number}" for number in range(50)]
+    story = Chased(local, *(TEXT | {"key": key} for key in keys))
+    for key in keys:
+        story.submit(key, "Bread")
+        ok(story.revise(key, "🥐" * 2000))
+    local.advance(hours=1)
+    assert local.mail(EVA)[-1].text.count("🥐") == 44 * 2000
+    kept = ok(local.agent.get(f"{story.url}/mails/{story.events('mail.sent')[-1]['mail_id']}"))
+    assert (kept["text"][:5], kept["html"]) == ("Hello", "")
+
+
+def test_people_are_mailed_their_links_and_a_switched_off_webhook(local):
+    set_up(local, language="cs")
+    ok(local.owner.post("/v1/team", json={"email": "new@studio.example"}))
+    job = mail_person(
+        local.runtime, local.account_id, "webhook_off", "it@studio.example", host="a.example"
+    )
+    local.runtime.rows.commit([job])
+    (invitation,), (notice,) = local.mail("new@studio.example"), local.mail("it@studio.example")
+    assert invitation.links[0].startswith(f"{local.base_url}/dashboard/#/link/")
+    assert "Doručování na a.example" in notice.text

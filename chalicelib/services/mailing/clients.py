@@ -73,24 +73,29 @@ def _attempt(order: Order) -> str:
 
 
 def _try_once(claim: Claim, occasion: Occasion, attempt: str) -> Outcome:
-    """The job notes an attempt before making it, so a run that follows a crash knows of it."""
     runtime, job = claim.runtime, claim.job
     if attempt not in job.payload:
         # All that can fail comes first: a failure after the note would pass for a mail sent.
-        own = links.working(runtime, occasion.dossier, occasion.recipient)
-        message = post.seal(letter(occasion, own), _envelope(claim, occasion, own.stop))
-        post.wait_for_turn(runtime)
-        job.payload = {attempt: "unknown"}
-        try:
-            claim.save()
-        except Unavailable:
-            job.payload = {}
-            raise
+        with daily_cap.given_back_on_failure(runtime, occasion.dossier.account):
+            own = links.working(runtime, occasion.dossier, occasion.recipient)
+            message = post.seal(letter(occasion, own), _envelope(claim, occasion, own.stop))
+            post.wait_for_turn(runtime)
+            _note_attempt(claim, attempt)
         job.payload[attempt] = _hand_over(claim, occasion, message)
         if job.payload[attempt] == "deferred":
             daily_cap.give_back(runtime, occasion.dossier.account)
     outcome: Outcome = job.payload[attempt]
     return outcome
+
+
+def _note_attempt(claim: Claim, attempt: str) -> None:
+    """A run that follows a crash finds this note, and knows that the mail may have left."""
+    claim.job.payload = {attempt: "unknown"}
+    try:
+        claim.save()
+    except Unavailable:
+        claim.job.payload = {}
+        raise
 
 
 def _envelope(claim: Claim, occasion: Occasion, stop_url: str) -> Envelope:

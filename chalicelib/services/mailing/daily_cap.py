@@ -1,5 +1,7 @@
 """An account's mail to clients, counted by day. Only mail jobs touch the count."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, datetime
 
 from msgspec import Struct
@@ -24,6 +26,15 @@ def take(runtime: Runtime, account: Account) -> bool:
 
 def give_back(runtime: Runtime, account: Account) -> None:
     retrying(lambda: _count(runtime, account, -1))
+
+
+@contextmanager
+def given_back_on_failure(runtime: Runtime, account: Account) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        give_back(runtime, account)
+        raise
 
 
 def renews_at(runtime: Runtime, account: Account) -> datetime:
