@@ -20,10 +20,16 @@ def download(url: str, part: Path, size: int, reached: Callable[[int], None]) ->
     part.touch()
     fruitless = 0
     while (held := part.stat().st_size) < size:
-        _fetch_rest(url, part, held, reached)
+        cause = "the storage sent nothing"
+        try:
+            _fetch_rest(url, part, held, reached)
+        except urllib3.exceptions.HTTPError as error:
+            cause = str(getattr(error, "reason", error))  # Unlike the error, it holds no URL.
         fruitless += part.stat().st_size <= held
         if fruitless == FRUITLESS_TRIES:
-            raise Outage("The download keeps breaking off. Pull again to go on from here.")
+            raise Outage(
+                f"The download keeps breaking off: {cause}. Pull again to go on from here."
+            )
     if held > size:
         part.unlink()
         raise Failure("The storage sent more bytes than the file has. Pull again.")
@@ -31,15 +37,12 @@ def download(url: str, part: Path, size: int, reached: Callable[[int], None]) ->
 
 def _fetch_rest(url: str, part: Path, held: int, reached: Callable[[int], None]) -> None:
     headers = {"Range": f"bytes={held}-"} if held else {}
-    try:
-        with _pool.request("GET", url, headers=headers, preload_content=False) as response:
-            if response.status not in (200, 206):
-                raise Failure(f"The download was refused (HTTP {response.status}). Pull again.")
-            with part.open("ab" if response.status == 206 else "wb") as file:
-                while piece := response.read1(PIECE):
-                    file.write(piece)
-                    reached(file.tell())
-                file.flush()
-                os.fsync(file.fileno())
-    except urllib3.exceptions.HTTPError:
-        return  # What arrived is kept, and the caller counts the tries.
+    with _pool.request("GET", url, headers=headers, preload_content=False) as response:
+        if response.status not in (200, 206):
+            raise Failure(f"The download was refused (HTTP {response.status}). Pull again.")
+        with part.open("ab" if response.status == 206 else "wb") as file:
+            while piece := response.read1(PIECE):
+                file.write(piece)
+                reached(file.tell())
+            file.flush()
+            os.fsync(file.fileno())

@@ -27,7 +27,7 @@ class Schemas:
     def reply(self, shape: object) -> Json:
         return self._wanted.setdefault((shape, "serialization"), {})
 
-    def fields(self, query: object) -> dict[str, Json]:
+    def fields(self, query: type[Any]) -> dict[str, Json]:
         """A query string cannot say null, so a parameter is its one other type."""
         schema = TypeAdapter(query).json_schema(schema_generator=_Untitled)
         return {name: _not_null(field) for name, field in schema["properties"].items()}
