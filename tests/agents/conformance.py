@@ -1,0 +1,69 @@
+"""The official MCP checks that apply to a server with only tools: `make conformance`."""
+
+import json
+import subprocess
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.support.processes import ROOT
+from tests.webhooks.receiver import serving
+
+HANDSHAKE, STATELESS = "2025-11-25", "2026-07-28"
+SCENARIOS = [
+    ("server-initialize", HANDSHAKE),
+    ("ping", HANDSHAKE),
+    ("tools-list", HANDSHAKE),
+    ("dns-rebinding-protection", HANDSHAKE),
+    ("server-stateless", STATELESS),
+    ("tools-list", STATELESS),
+    ("caching", STATELESS),
+    ("http-header-validation", STATELESS),
+    ("dns-rebinding-protection", STATELESS),
+]
+NOT_APPLICABLE = {
+    # These call diagnostic tools that only the SDKs' own test servers have.
+    "sep-2575-server-rejects-undeclared-capability",
+    "sep-2575-missing-capability-http-400",
+    "sep-2575-http-server-no-independent-requests-on-stream",
+    "sep-2575-server-no-log-without-loglevel",
+    # Handin has no prompts and no resources.
+    "sep-2549-prompts-list-caching-hints",
+    "sep-2549-resources-list-caching-hints",
+    "sep-2549-resources-templates-list-caching-hints",
+}
+
+
+@pytest.fixture
+def url(local):
+    """The checks cannot send a key, so they call a relay that adds one."""
+
+    class Relay(BaseHTTPRequestHandler):
+        def relay(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            headers = {
+                name: value.strip().replace(address, local.base_url)
+                for name, value in self.headers.items()
+            }
+            reply = local.agent.request(self.command, "/mcp", content=body, headers=headers)
+            self.send_response(reply.status_code)
+            self.send_header("Content-Type", reply.headers.get("Content-Type", "text/plain"))
+            self.end_headers()
+            self.wfile.write(reply.content)
+
+        do_GET = do_POST = do_DELETE = relay  # noqa: N815
+
+    with serving(ThreadingHTTPServer(("127.0.0.1", 0), Relay)) as port:
+        address = f"http://127.0.0.1:{port}"
+        yield f"{address}/mcp"
+
+
+@pytest.mark.parametrize(("scenario", "version"), SCENARIOS)
+def test_the_official_checks_pass(url, scenario, version, tmp_path):
+    command = [ROOT / "node_modules/.bin/conformance", "server", "--url", url, "-o", tmp_path]
+    options = ["--scenario", scenario, "--spec-version", version]
+    ran = subprocess.run([*command, *options], capture_output=True, text=True, timeout=120)
+    checks = [c for path in tmp_path.rglob("checks.json") for c in json.loads(path.read_bytes())]
+    assert any(check["status"] == "SUCCESS" for check in checks), ran.stderr[-500:]
+    failed = (check for check in checks if check["status"] in ("FAILURE", "WARNING"))
+    assert [check for check in failed if check["id"] not in NOT_APPLICABLE] == []
