@@ -5,7 +5,7 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint browser
+.PHONY: run test lint conformance tools catalogues browser
 
 run: .venv/.installed
 	@exec $(BIN)/handin serve $(ARGS)
@@ -19,6 +19,16 @@ lint: .venv/.installed-dev node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	npm run check
+
+# The official MCP checks. They need Node.js 22.
+conformance: .venv/.installed-dev node_modules/.package-lock.json
+	$(BIN)/pytest tests/agents/conformance.py
+
+tools: .venv/.installed
+	$(BIN)/python -m chalicelib.mcp.generate
+
+catalogues: .venv/.installed
+	$(BIN)/python -m infra.catalogues
 
 # The tests take Chromium from PATH, else Playwright's own. Only root can add its system libraries.
 browser: .venv/.installed-dev
