@@ -43,7 +43,8 @@ def test_an_agent_gets_a_clients_things(handin, transport, mode, version):
 def ask(handin, tool):
     folder = tool("create_folder", name="Restaurants")
     definition = {"project_name": "Bistro", "client": CLIENT, "items": ITEMS}
-    assert tool("define_intake", **definition, preview=True)["invitation"]["to"] == CLIENT["email"]
+    invitation = tool("define_intake", **definition, preview=True)["invitation"]
+    assert (invitation["to"], invitation["html"]) == (CLIENT["email"], "")
     draft = tool("define_intake", **definition, folder_id=folder["id"], send=False)
     here = {"intake_id": draft["intake_id"]}
     tool("add_items", **here, items=[LOGIN])

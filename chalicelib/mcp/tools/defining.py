@@ -29,10 +29,17 @@ def define_intake(call: Call, arguments: Definition) -> Created | IntakePreview:
     """
     body = part(arguments, NewIntake)
     if arguments.preview:
-        return preview_intake(call, body)
+        return _preview(call, body)
     if arguments.idempotency_key:
         return create_intake(replace(call, idempotency_key=arguments.idempotency_key), body)
     return _create_unless_open(call, body)
+
+
+def _preview(call: Call, body: NewIntake) -> IntakePreview:
+    preview = preview_intake(call, body)
+    if preview["invitation"]:
+        preview["invitation"]["html"] = ""  # It says what the text says, in far more tokens.
+    return preview
 
 
 def _create_unless_open(call: Call, body: NewIntake) -> Created:
