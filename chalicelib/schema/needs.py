@@ -1,6 +1,6 @@
 """What waits for a person, across an account."""
 
-from datetime import date, datetime
+from datetime import datetime
 from typing import NotRequired
 
 from pydantic import Field
@@ -23,7 +23,6 @@ class NeedView(TypedDict):
     intake_id: str
     project_name: str
     client_name: str
-    due_date: date | None
     at: datetime | None
     items: list[FullItem]
     more_items: int

@@ -60,7 +60,6 @@ def _view(dossier: Dossier, entry: Waiting, need: Need) -> NeedView:
         "intake_id": intake.id,
         "project_name": intake.project_name,
         "client_name": intake.client.name,
-        "due_date": intake.due_date,
         "at": need.at,
         "items": items,
         "more_items": len(need.items) - len(items),

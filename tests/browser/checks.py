@@ -30,6 +30,8 @@ def assert_fits(page):
     """Nothing scrolls sideways on the narrowest phone."""
     size = page.viewport_size
     page.set_viewport_size({"width": 320, "height": 568})
-    width = page.evaluate("document.documentElement.scrollWidth")
+    width = page.evaluate(
+        "Math.max(...[...document.querySelectorAll('html, dialog')].map((box) => box.scrollWidth))"
+    )
     page.set_viewport_size(size)
     assert width <= 320, f"The page is {width} px wide."

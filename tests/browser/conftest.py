@@ -1,6 +1,7 @@
 import pytest
 
 from tests.browser.checks import watch
+from tests.browser.dashboard import Dashboard
 from tests.browser.portal import Portal
 
 
@@ -16,3 +17,30 @@ def visit(page, local):
 
     yield open_portal
     assert errors == []
+
+
+@pytest.fixture
+def dashboard(browser, local):
+    """Nobody is signed in yet. Any error in the page, a CSP violation too, fails the test."""
+    permissions = ["clipboard-read", "clipboard-write"]
+    with browser.new_context(
+        viewport={"width": 1280, "height": 800},
+        locale="en-GB",
+        timezone_id="UTC",
+        permissions=permissions,
+    ) as context:
+        context.set_default_timeout(20_000)
+        page = context.new_page()
+        errors = watch(page)
+        yield Dashboard(page, local)
+        assert errors == []
+
+
+@pytest.fixture
+def owner(dashboard):
+    return dashboard.sign_in_as("owner")
+
+
+@pytest.fixture
+def member(dashboard):
+    return dashboard.sign_in_as("member")

@@ -18,7 +18,7 @@ export type Me = Person & {
 export type Actor = { type: string; name: string };
 export type Note = { text: string; written_at: string; written_by: Actor };
 export type Progress = { submitted: number; total: number };
-export type Mail = { to: string; subject: string; html: string };
+export type Mail = { to: string; subject: string; text: string; html: string };
 export type Folder = { id: string; name: string; intake_count: number };
 export type Recipient = {
   email: string;
@@ -112,7 +112,6 @@ export type Need = {
   intake_id: string;
   project_name: string;
   client_name: string;
-  due_date: string | null;
   items: Item[];
   more_items: number;
   recipients: Recipient[];

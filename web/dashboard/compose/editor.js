@@ -2,6 +2,7 @@
 
 import { t } from "../core/text.js";
 import { button, iconButton } from "../ui/buttons.js";
+import { stopsEnter } from "../ui/forms.js";
 import { box } from "../ui/parts.js";
 import { uniqueKey } from "./keys.js";
 import { controlsOf, itemRow } from "./row.js";
@@ -23,6 +24,9 @@ export class ItemEditor {
   constructor(takenKeys = []) {
     this.#takenKeys = takenKeys;
     this.#arrange([this.#row(BLANK)]);
+    this.#list.addEventListener("keydown", (event) => {
+      if (stopsEnter(event)) this.#addBlank();
+    });
   }
 
   read() {

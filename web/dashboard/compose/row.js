@@ -75,7 +75,12 @@ function rules({ help, required = true, assignee, constraints = {} }, type) {
   return h(
     "details",
     { class: "fold" },
-    h("summary", {}, t("Help and rules")),
+    h(
+      "summary",
+      {},
+      t("Help and rules"),
+      h("span", { class: "if-optional" }, ` · ${t("optional")}`),
+    ),
     box(
       "stack",
       textarea(t("Help text"), "help", { value: help, rows: 2, maxlength: 1000 }),

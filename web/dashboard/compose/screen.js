@@ -8,7 +8,7 @@ import { SCHEDULES } from "../core/words.js";
 import { briefField, dueField, folderField, languageField, zoneField } from "../intake/rules.js";
 import { button } from "../ui/buttons.js";
 import { checkbox, Entered, input, select, sideBySide } from "../ui/fields.js";
-import { afterTyping, form } from "../ui/forms.js";
+import { afterTyping, form, stopsEnter } from "../ui/forms.js";
 import { tell } from "../ui/news.js";
 import { box, heading, hint, panel } from "../ui/parts.js";
 import { ItemEditor } from "./editor.js";
@@ -58,6 +58,7 @@ function composer(account, folders, templates) {
     panel({ title: t("Sending") }, sendingFields(account, folders)),
     preview.warnings,
   );
+  fields.addEventListener("keydown", stopsEnter);
   afterTyping(fields, (isLatest) => preview.update(read(), isLatest));
   preview.update(read());
   return box("composer", fields, preview.element);

@@ -3,7 +3,13 @@
 import { tell } from "../ui/news.js";
 import { asRefusal } from "./api.js";
 
-const OUT_OF_DATE = ["item_changed", "no_held_note", "already_revealed", "intake_archived"];
+const OUT_OF_DATE = [
+  "item_changed",
+  "no_held_note",
+  "already_revealed",
+  "secret_lost",
+  "intake_archived",
+];
 
 /** The router listens for `change` here. */
 export const changes = new EventTarget();

@@ -25,6 +25,7 @@ export const STALL_REASONS = {
 /** @type {Words} */
 export const NO_REMINDER_REASONS = {
   not_sent: t("Reminders start once the intake is sent."),
+  invitation_delayed: t("The invitation has not left yet."),
   archived: t("The intake is archived."),
   completed: t("Everything required is in."),
   nothing_missing: t("Nothing is missing."),

@@ -1,6 +1,6 @@
 /** The timeline's events in plain words. */
 
-import { day, listOf, moment } from "../core/format.js";
+import { day, moment } from "../core/format.js";
 import { t } from "../core/text.js";
 import { NO_REMINDER_REASONS, STALL_REASONS } from "../core/words.js";
 
@@ -47,6 +47,7 @@ export const EVENTS = {
   "reminder.none": [t("No reminder planned"), "bell"],
   "mail.sent": [t("Mail sent"), "mail", "accent"],
   "mail.skipped": [t("Mail not sent"), "mail", "warn"],
+  "mail.soft_bounced": [t("Mail not delivered this time"), "mail", "warn"],
   "mail.delayed": [t("Mail delayed"), "mail", "warn"],
 };
 
@@ -80,7 +81,7 @@ export function describe(event, { items }) {
   /** @type {string[]} */
   const keys = event.item_keys ?? (event.item_key ? [event.item_key] : []);
   const details = [
-    listOf(keys.map((key) => items.find((item) => item.key === key)?.label ?? key)),
+    ...keys.map((key) => items.find((item) => item.key === key)?.label ?? key),
     event.unavailable && t("“I don't have this”"),
     MAILS[event.mail],
     event.recipient,
@@ -94,6 +95,7 @@ export function describe(event, { items }) {
 /** @param {Happening} event */
 function reason({ event, reason: code, mail }) {
   if (event === "intake.stalled") return STALL_REASONS[code];
+  if (event === "chase.bounced") return code === "complaint" && MAIL_REASONS.complained;
   if (event === "reminder.none") return NO_REMINDER_REASONS[code];
   return mail && code && (MAIL_REASONS[code] ?? code);
 }

@@ -57,17 +57,17 @@ export async function screen({ parts: [id, tab] }) {
 /** @param {Intake} intake */
 function top(intake) {
   const { project_name, client, due_date, status } = intake;
+  const standing = box(
+    "row standing",
+    statusBadge(intake),
+    h("span", {}, client.name),
+    due_date && dueDate(due_date, status),
+    progressBar(intake.progress),
+  );
   return box(
     "stack close",
     h("a", { href: "#/intakes", class: "back" }, glyph("back"), t("Intakes")),
-    heading(project_name, null, actions(intake)),
-    box(
-      "row standing",
-      statusBadge(intake),
-      h("span", {}, client.name),
-      due_date && dueDate(due_date, status),
-      progressBar(intake.progress),
-    ),
+    heading(project_name, standing, actions(intake)),
   );
 }
 

@@ -27,13 +27,19 @@ export function itemCard({ intake_id: id, status }, item) {
   const choices = [
     historyButton(id, item),
     isLive && isDecision(item) && !isAsking && button(t("Change the decision"), decideAgain),
+    isLive && !item.message && waiveButton(id, item),
     isLive && removeButton(id, item),
   ];
   const more = menu(t("More: {name}", { name: item.label }), choices);
   return h(
     "li",
     { class: "item stack", "data-place": item.key, tabindex: -1 },
-    box("item-top", titles(item), standing(item), more),
+    box(
+      "item-top",
+      box("item-name", title(item), standing(item)),
+      more,
+      !!item.help && hint(item.help),
+    ),
     body,
     [sentNote(item.note), clientsMessage(item), heldNote(item)],
     box("item-foot", origin(item), box("row", revealButton(id, item), isLive && actions(id, item))),
@@ -41,9 +47,9 @@ export function itemCard({ intake_id: id, status }, item) {
 }
 
 /** @param {Item} item */
-function titles({ label, help, required }) {
+function title({ label, required }) {
   const optional = !required && h("span", { class: "optional" }, ` ${t("optional")}`);
-  return box("titles", h("h3", {}, label, optional), !!help && hint(help));
+  return h("h3", {}, label, optional);
 }
 
 /** @param {Item} item */
@@ -82,10 +88,6 @@ function actions(id, item) {
   if (item.assignee === "owner") return [!isDecision(item) && isOpen(item) && tickButton(id, item)];
   if (item.held_note) return heldNoteButtons(id, item);
   if (item.message) return [revisionButton(id, item, t("Reply"), "primary"), waiveButton(id, item)];
-  if (item.waived || item.secret_state)
-    return [revisionButton(id, item, t("Ask again")), waiveButton(id, item)];
-  return [
-    !!item.submitted_at && revisionButton(id, item, t("Request a revision")),
-    waiveButton(id, item),
-  ];
+  if (item.waived || item.secret_state) return [revisionButton(id, item, t("Ask again"))];
+  return [!!item.submitted_at && revisionButton(id, item, t("Request a revision"))];
 }

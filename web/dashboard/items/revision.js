@@ -10,6 +10,7 @@ import { textarea } from "../ui/fields.js";
 import { afterTyping } from "../ui/forms.js";
 import { mailView } from "../ui/mail.js";
 import { box, hint, notice } from "../ui/parts.js";
+import { clientsMessage } from "./remarks.js";
 
 /** @import { Item } from "../types.js" */
 /** @typedef {{title: string, draft?: string, send: (note: string | null) => Promise<unknown>}} Writing */
@@ -48,7 +49,7 @@ function write(intakeId, item, { title, draft, send }) {
     value: draft,
     required: true,
     maxlength: 2000,
-    rows: 8,
+    rows: 5,
     hint: advice,
   });
   ask(
@@ -59,7 +60,11 @@ function write(intakeId, item, { title, draft, send }) {
       action: t("Send the note"),
       send: ({ text }) => change(send(text("note")), t("The note is on its way.")),
     },
-    box("note-and-mail", field, livePreview(intakeId, item, field)),
+    box(
+      "note-and-mail",
+      box("stack", clientsMessage(item), field),
+      livePreview(intakeId, item, field),
+    ),
   );
 }
 

@@ -69,7 +69,14 @@ function nested(value, schema) {
 function fileView({ url, filename, size, content_type, width, height, active_content }) {
   const hasPreview = PREVIEWED.test(content_type) && size <= LARGEST_PREVIEW;
   // In an <img>, an SVG's scripts never run.
-  const preview = hasPreview ? h("img", { src: url, alt: "", loading: "lazy" }) : glyph("file");
+  const preview = hasPreview
+    ? h("img", {
+        src: url,
+        alt: "",
+        loading: "lazy",
+        class: content_type === "image/jpeg" && "photo",
+      })
+    : glyph("file");
   return h(
     "li",
     {},

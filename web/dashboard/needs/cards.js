@@ -7,7 +7,7 @@ import { STALL_REASONS } from "../core/words.js";
 import { archiveButton } from "../intake/ending.js";
 import { addRecipientButton, reinstateButton } from "../intake/recipients.js";
 import { cadenceButton, chaseButton } from "../intake/reminders.js";
-import { dueDate } from "../intake/standing.js";
+
 import { answer } from "../items/card.js";
 import { waiveButton } from "../items/giving-up.js";
 import { decisionForm, tickButton } from "../items/own.js";
@@ -28,7 +28,11 @@ const eachItem = (draw) => (need) => need.items.map((item) => draw(need.intake_i
 
 /** @type {(item: Item, ...children: Children[]) => HTMLElement} */
 const block = ({ label, help }, ...children) =>
-  box("stack", box("titles", h("h3", {}, label), !!help && hint(help)), ...children);
+  box(
+    "stack",
+    box("titles", h("h3", { class: "question" }, label), !!help && hint(help)),
+    ...children,
+  );
 
 /** @type {(label: string, ...actions: Children[]) => HTMLElement} */
 const line = (label, ...actions) => box("line", h("h3", {}, label), box("row", ...actions));
@@ -111,14 +115,9 @@ export const KINDS = {
 
 /** @param {Need} need */
 export function needCard(need) {
-  const { kind, intake_id, project_name, client_name, due_date, more_items } = need;
+  const { kind, intake_id, project_name, client_name, more_items } = need;
   const href = `#${intakePath(intake_id)}`;
-  const about = [
-    h("a", { href }, project_name),
-    ` · ${client_name}`,
-    due_date && " · ",
-    due_date && dueDate(due_date),
-  ];
+  const about = [h("a", { href }, project_name), ` · ${client_name}`];
   const more = counted(more_items, "{count} more in this intake", "{count} more in this intake");
   const rest = more_items > 0 && hint(h("a", { href }, more));
   return card(`${kind}-${intake_id}`, KINDS[kind], about, KINDS[kind].body(need), rest);
@@ -146,7 +145,7 @@ const card = (place, { name, icon, tone }, about, ...body) =>
     "li",
     { class: "card need", "data-place": place, tabindex: -1 },
     emblem(icon, tone),
-    box("titles", h("h2", { class: tone }, name), hint(about)),
+    box("need-top", h("h2", { class: tone }, name), hint(about)),
     box("need-body", ...body),
   );
 

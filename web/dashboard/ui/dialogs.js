@@ -13,9 +13,10 @@ import { box } from "./parts.js";
 /** @type {(top: Top, ...children: Children[]) => HTMLDialogElement} */
 export function show({ title, lead, wide }, ...children) {
   const id = uniqueId();
+  /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
-    { class: wide ? "wide" : "", "aria-labelledby": id, onclose: ({ target }) => leave(target) },
+    { class: wide ? "wide" : "", "aria-labelledby": id, onclose: () => leave(dialog) },
     box("titles", h("h2", { id, tabindex: -1 }, title), lead && h("p", { class: "muted" }, lead)),
     ...children,
     iconButton("close", t("Close"), () => dialog.close()),
@@ -53,15 +54,20 @@ export function ask(question, ...fields) {
 }
 
 /**
- * For what cannot be shown again, so that a stray Escape does not lose it.
+ * For what cannot be shown again. One button closes it: not Escape, not the Back button, and not
+ * the second half of a double click, since that button is away from the one that opened it.
  * @type {(top: Top, ...children: Children[]) => void}
  */
 export function showOnce(top, ...children) {
   const done = button(t("I have saved it"), () => dialog.close());
-  const dialog = show(top, ...children, box("row actions", done));
+  const dialog = show(top, ...children, box("row last", done));
+  dialog.classList.add("once");
+  dialog.setAttribute("closedby", "none");
   dialog.addEventListener("cancel", (event) => event.preventDefault());
 }
 
 export function closeDialogs() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  for (const dialog of document.querySelectorAll("dialog")) {
+    if (!dialog.matches(".once")) dialog.close();
+  }
 }

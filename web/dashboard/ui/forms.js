@@ -29,7 +29,9 @@ export function form({ action, send, look = "primary", beside }, ...fields) {
     fill(problems);
     whileBusy(submit, () => send(new Entered(element))).catch((error) => {
       const unplaced = placeFaults(element, asRefusal(error));
-      fill(problems, unplaced && notice("bad", unplaced));
+      if (!unplaced) return;
+      fill(problems, notice("bad", unplaced));
+      problems.scrollIntoView({ block: "nearest" });
     });
   });
   // A control inside a closed section cannot show what is wrong with it.
@@ -95,4 +97,14 @@ export function afterTyping(element, update) {
     const own = setTimeout(() => update(() => timer === own), 250);
     timer = own;
   });
+}
+
+/**
+ * Keeps Enter in a field from sending a form that mails a client. Returns whether it had to.
+ * @param {KeyboardEvent} event
+ */
+export function stopsEnter(event) {
+  const isEnter = event.key === "Enter" && event.target instanceof HTMLInputElement;
+  if (isEnter) event.preventDefault();
+  return isEnter;
 }

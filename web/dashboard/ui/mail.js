@@ -22,7 +22,7 @@ const ATTRIBUTES = [
 ];
 
 /** @type {(mail: Mail, options?: {hasLiveLinks?: boolean}) => HTMLElement} */
-export function mailView({ to, subject, html }, { hasLiveLinks = false } = {}) {
+export function mailView({ to, subject, text, html }, { hasLiveLinks = false } = {}) {
   const sheet = box("sheet");
   // A shadow root keeps the dashboard's own styles out of the mail.
   sheet.attachShadow({ mode: "open" }).append(rebuilt(parsed(html), hasLiveLinks));
@@ -30,7 +30,8 @@ export function mailView({ to, subject, html }, { hasLiveLinks = false } = {}) {
     [t("To"), to],
     [t("Subject"), subject],
   ]);
-  return box("mail", envelope, sheet);
+  // Of a very long mail, only the text is kept.
+  return box("mail", envelope, html ? sheet : h("p", { class: "written" }, text));
 }
 
 /** @param {string} html whose text is escaped, so that only a tag holds angle brackets */
@@ -45,7 +46,7 @@ function parsed(html) {
 /** @type {(source: Node, hasLiveLinks: boolean) => Node | string} */
 function rebuilt(source, hasLiveLinks) {
   if (!(source instanceof HTMLElement)) return source instanceof Text ? source.data : "";
-  const copy = h(/** @type {"div"} */ (TAGS.has(source.localName) ? source.localName : "div"), {
+  const copy = h(/** @type {"div"} */ (tagFor(source.localName)), {
     ...Object.fromEntries(ATTRIBUTES.map((name) => [name, source.getAttribute(name)])),
     src: webAddress(source, "src"),
     ...(hasLiveLinks && source.localName === "a" && liveLink(source)),
@@ -53,6 +54,12 @@ function rebuilt(source, hasLiveLinks) {
   copy.style.cssText = source.dataset.style ?? "";
   copy.append(...[...source.childNodes].map((child) => rebuilt(child, hasLiveLinks)));
   return copy;
+}
+
+/** @param {string} tag */
+function tagFor(tag) {
+  if (tag === "h1") return "h2"; // The page has a first heading of its own.
+  return TAGS.has(tag) ? tag : "div";
 }
 
 /** @param {Element} source */

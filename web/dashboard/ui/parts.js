@@ -45,7 +45,7 @@ export const quotation = (caption, text) =>
 export const heading = (title, lead, ...actions) =>
   box(
     "heading",
-    box("titles", h("h1", { tabindex: -1 }, title), lead && h("p", { class: "muted" }, lead)),
+    box("titles", h("h1", { tabindex: -1 }, title), lead && box("muted", lead)),
     box("row", ...actions),
   );
 
@@ -54,7 +54,7 @@ export const panel = ({ title, lead, action }, ...children) =>
   h(
     "section",
     { class: "card panel stack" },
-    box("panel-top", box("titles", h("h2", {}, title), lead && hint(lead)), action),
+    box("panel-top", h("h2", {}, title), action, lead && hint(lead)),
     ...children,
   );
 
