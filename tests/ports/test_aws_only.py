@@ -36,6 +36,13 @@ def test_keys_left_unprocessed_are_read_again(dynamodb):
     assert ROWS.get([A.key, B.key]) == {A.key: A, B.key: B}
 
 
+def test_large_rows_may_take_more_replies_than_throttling_would_get(dynamodb):
+    for _ in range(5):
+        dynamodb.add_response("batch_get_item", partly([A], B))
+    dynamodb.add_response("batch_get_item", partly([B], None))
+    assert B.key in ROWS.get([A.key, B.key])
+
+
 def test_a_key_that_stays_unprocessed_is_never_reported_absent(dynamodb):
     for _ in range(3):
         dynamodb.add_response("batch_get_item", partly([], A))

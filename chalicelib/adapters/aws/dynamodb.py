@@ -67,14 +67,16 @@ class DynamoRows:
             table = request.setdefault(self._tables[key.table], {"Keys": []})
             table["Keys"].append(items.from_key(key))
             table["ConsistentRead"] = True
-        for pause in PAUSES:
+        pauses = list(PAUSES)
+        while request and pauses:
             with reaching("DynamoDB"):
                 reply = client("dynamodb").batch_get_item(RequestItems=request)
             yield from self._rows_in(reply["Responses"])
-            if not (request := reply.get("UnprocessedKeys", {})):
-                return
-            time.sleep(pause)
-        raise Unavailable("DynamoDB is throttling reads. Try again.")
+            if request := reply.get("UnprocessedKeys", {}):
+                # A reply also ends at 1 MB of one partition, so one with rows uses up no try.
+                time.sleep(pauses[0] if any(reply["Responses"].values()) else pauses.pop(0))
+        if request:
+            raise Unavailable("DynamoDB is throttling reads. Try again.")
 
     def _rows_in(self, found: dict[str, list[items.Item]]) -> Iterator[Row]:
         for table in items.TABLES:
