@@ -4,8 +4,9 @@ BIN := .venv/bin
 PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+TEMPLATES := dist/template.json infra/template/releases.yaml
 
-.PHONY: run test lint conformance tools catalogues browser
+.PHONY: run test lint lint-template conformance tools catalogues browser
 
 run: .venv/.installed
 	@exec $(BIN)/handin serve $(ARGS)
@@ -13,12 +14,24 @@ run: .venv/.installed
 test: .venv/.installed-dev browser
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-lint: .venv/.installed-dev node_modules/.package-lock.json
+lint: .venv/.installed-dev node_modules/.package-lock.json lint-template
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	npm run check
+
+lint-template: .venv/.installed-dev .venv-checkov/bin/checkov
+	@mkdir -p dist
+	$(BIN)/python -m infra.template > dist/template.json
+	$(BIN)/cfn-lint $(TEMPLATES)
+	CKV_SKIP_PACKAGE_UPDATE_CHECK=true .venv-checkov/bin/checkov --skip-download --quiet --compact \
+		--framework cloudformation $(addprefix --file ,$(TEMPLATES))
+
+# checkov pins its libraries narrowly, so it has an environment of its own.
+.venv-checkov/bin/checkov: | $(BIN)/pip
+	$(BIN)/python -m venv --without-pip .venv-checkov
+	$(BIN)/python -m pip --python .venv-checkov/bin/python install --quiet --no-compile "checkov>=3,<4"
 
 # The official MCP checks. They need Node.js 22.
 conformance: .venv/.installed-dev node_modules/.package-lock.json

@@ -58,8 +58,12 @@ def local(request, tmp_path_factory):
 
 @pytest.fixture
 def aws(request, tmp_path_factory, moto):
-    """A running Handin on moto alone."""
-    yield from _running(request, tmp_path_factory, moto)
+    """A running Handin on moto alone. A call that its function's policy lacks fails the test."""
+    from tests.support import iam
+
+    with iam.watching() as needed:
+        yield from _running(request, tmp_path_factory, moto)
+    assert not iam.denied(needed), "infra/template/policies.yaml does not allow this."
 
 
 def _running(request, tmp_path_factory, moto):

@@ -81,10 +81,12 @@ Handler = Callable[[Claim], datetime | None]
 
 def run(runtime: Runtime, key: Key) -> None:
     # Stale: another worker won the job, or a change rewrote it. Either way it is in good hands.
-    with suppress(Stale), logs.about(job=f"{key.partition} {key.sort}"):
+    with suppress(Stale):
         if claim := _claim(runtime, key):
-            claim.release(_attempt(claim))
-            logs.log("job", kind=claim.job.kind)
+            job = claim.job
+            with logs.about(kind=job.kind, account_id=job.account_id, intake_id=job.intake_id):
+                claim.release(_attempt(claim))
+                logs.log("job")
 
 
 def due(runtime: Runtime, sweep: str, until: datetime) -> Iterator[tuple[datetime, Key]]:
@@ -132,6 +134,6 @@ def _attempt(claim: Claim) -> datetime | None:
         return None
     except Exception as error:
         job.failures += 1
-        logs.log_failure("job failed", error, kind=job.kind, failures=job.failures)
+        logs.log_failure("job failed", error, failures=job.failures)
         pause = timedelta(seconds=15 * 2 ** min(job.failures, 10))
         return claim.runtime.now() + min(pause, LONGEST_PAUSE)

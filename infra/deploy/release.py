@@ -16,7 +16,7 @@ Say = Callable[[str], None]
 
 NOT_COMPILED = (
     f"Warning: there is no python{LAMBDA.python} on PATH to compile the bundle. It works, but each"
-    " cold start is several times slower. Install one, for example with"
+    " cold start takes about twice as long. Install one, for example with"
     f" `uv python install {LAMBDA.python}`, and run this again."
 )
 

@@ -37,9 +37,9 @@ class Rollout:
             raise CannotStart(f"{self._name} is stuck in {stack.status}. {STUCK[stack.status]}")
         if stack and stack.status == "ROLLBACK_COMPLETE":
             self._say(f"Removing what is left of the failed first deploy of {self._name}")
-            self._cloudformation.delete_stack(StackName=stack.id)
+            self._cloudformation.delete_stack(StackName=self._name)
             waiter = self._cloudformation.get_waiter("stack_delete_complete")
-            waiter.wait(StackName=stack.id, WaiterConfig={"Delay": POLL_SECONDS})
+            waiter.wait(StackName=self._name, WaiterConfig={"Delay": POLL_SECONDS})
             return None
         return stack
 

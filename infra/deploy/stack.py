@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, NoRegionError
-from botocore.session import Session
 
 from chalicelib import wiring
+from chalicelib.adapters.aws.clients import session
 from chalicelib.domain.errors import Unavailable
 from chalicelib.runtime import Runtime
 from infra.local.disk import CannotStart
@@ -28,7 +28,6 @@ ENVIRONMENT = {
 
 class Stack(NamedTuple):
     name: str
-    id: str
     status: str
     parameters: dict[str, str]
     outputs: dict[str, str]
@@ -40,7 +39,8 @@ class Stack(NamedTuple):
 
 
 def operator_client(service: str) -> Any:
-    return Session().create_client(service, config=PATIENT)
+    """From the adapters' session, so that a profile asks for its one-time code only once."""
+    return session().create_client(service, config=PATIENT)
 
 
 def find_stack(name: str) -> Stack | None:
@@ -54,7 +54,7 @@ def find_stack(name: str) -> Stack | None:
         p["ParameterKey"]: p.get("ParameterValue", "") for p in found.get("Parameters", [])
     }
     outputs = {o["OutputKey"]: o["OutputValue"] for o in found.get("Outputs", [])}
-    return Stack(name, found["StackId"], found["StackStatus"], parameters, outputs)
+    return Stack(name, found["StackStatus"], parameters, outputs)
 
 
 def working_stack(name: str) -> Stack:

@@ -22,7 +22,7 @@ def upload_by_content(bucket: str, path: Path) -> str:
 
 
 def url_of(bucket: str, name: str) -> str:
-    return f"https://{bucket}.s3.{operator_client('s3').meta.region_name}.amazonaws.com/{name}"
+    return f"{operator_client('s3').meta.endpoint_url}/{bucket}/{name}"
 
 
 def publish_pages(folder: Path, stack: Stack) -> None:

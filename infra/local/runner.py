@@ -60,7 +60,7 @@ class JobRunner:
                 try:
                     self._run(job)
                 except Exception as error:
-                    log_failure("job could not run", error, job=f"{job.partition} {job.sort}")
+                    log_failure("job could not run", error, job=job.sort)
 
     def _take(self, lane: str) -> Key | None:
         with self._changed:

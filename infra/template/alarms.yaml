@@ -57,3 +57,4 @@ Resources:
       Threshold: 900 # a running job is still due, and an export may take this long
       EvaluationPeriods: 2
       TreatMissingData: breaching
+      OKActions: [!Ref AlarmTopic] # a new stack can ring before its first sweep

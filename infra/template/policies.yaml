@@ -34,13 +34,8 @@ Resources:
               - Effect: Allow
                 Action: [dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
                 Resource: !GetAtt SecretsTable.Arn
-              - &use-files
-                Effect: Allow
-                Action:
-                  - s3:GetObject
-                  - s3:PutObject
-                  - s3:ListMultipartUploadParts
-                  - s3:AbortMultipartUpload
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject, s3:ListMultipartUploadParts]
                 Resource: !Sub "${FilesBucket.Arn}/*"
               # Without this, S3 answers 403 instead of 404 for a file that is not there.
               - Effect: Allow
@@ -89,15 +84,13 @@ Resources:
                   - dynamodb:PutItem
                   - dynamodb:DeleteItem
                 Resource: !GetAtt MainTable.Arn
-              # Retention erases sealed secrets. The condition keeps a delete from returning the row.
               - Effect: Allow
-                Action: [dynamodb:DeleteItem]
-                Resource: !GetAtt SecretsTable.Arn
-                Condition:
-                  StringEqualsIfExists: {"dynamodb:ReturnValues": NONE}
-              - *use-files
-              - Effect: Allow
-                Action: [s3:DeleteObject]
+                Action:
+                  - s3:GetObject
+                  - s3:PutObject
+                  - s3:DeleteObject
+                  - s3:ListMultipartUploadParts
+                  - s3:AbortMultipartUpload
                 Resource: !Sub "${FilesBucket.Arn}/*"
               - Effect: Allow
                 Action: [s3:ListBucket, s3:ListBucketMultipartUploads]
@@ -115,7 +108,7 @@ Resources:
                   - !Sub "arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*"
                   - !Sub "arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:configuration-set/${MailConfigurationSet}"
                 Condition:
-                  StringEquals: {"ses:FromAddress": !Ref MailFrom}
+                  StringLike: {"ses:FromAddress": [!Ref MailFrom, !Sub "*<${MailFrom}>"]}
 
   MailEventRole:
     Type: AWS::IAM::Role

@@ -1,5 +1,4 @@
 # One origin for the pages and the API. response_headers.py adds SecurityHeaders.
-# There are no custom error pages: they would replace the API's errors too.
 Resources:
   Distribution:
     Type: AWS::CloudFront::Distribution
@@ -39,6 +38,13 @@ Resources:
               OriginSSLProtocols: [TLSv1.2]
               OriginReadTimeout: 30
               OriginKeepaliveTimeout: 60
+        # CloudFront caches these for 10 seconds, no-store or not, and all clients share /v1/portal.
+        # No error page is named: it would replace the API's errors too.
+        CustomErrorResponses:
+          - {ErrorCode: 500, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 502, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 503, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 504, ErrorCachingMinTTL: 0}
         DefaultCacheBehavior:
           TargetOriginId: pages
           ViewerProtocolPolicy: redirect-to-https

@@ -35,7 +35,7 @@ BY_SERVICE = {
     "sesv2": Config(read_timeout=10, retries={"mode": "standard", "total_max_attempts": 1}),
 }
 
-_session = cache(Session)
+session = cache(Session)
 _making = Lock()  # clients are thread-safe, a session is not
 
 
@@ -43,7 +43,7 @@ _making = Lock()  # clients are thread-safe, a session is not
 def client(service: str) -> Any:
     with _making:
         config = COMMON.merge(BY_SERVICE.get(service, Config()))
-        return _session().create_client(service, config=config)
+        return session().create_client(service, config=config)
 
 
 def code_of(error: ClientError) -> str:

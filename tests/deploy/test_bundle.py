@@ -1,0 +1,189 @@
+"""The bundle for this machine, run with nothing else but the standard library."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from zipfile import ZipFile
+
+import httpx
+import pytest
+
+from chalicelib import wiring
+from chalicelib.domain import reachability
+from chalicelib.locales import LANGUAGES
+from infra.deploy import wheels
+from infra.deploy.bundle import build_bundle
+from infra.deploy.wheels import LAMBDA, Target
+from infra.local.disk import CannotStart
+from infra.sandbox import accounts
+from tests import samples
+from tests.deploy import lambda_events
+from tests.support.harness import CLIENT
+from tests.support.story import LOGO, SECRET, TEXT
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="A bundle holds Linux wheels.")
+
+SENDER = "hello@studio.example"
+HOURS = {"key": "hours", "type": "structured", "label": "Hours", "schema": {"type": "object"}}
+ITEM = "/v1/portal/items/{item_key}"
+INTAKE = "/v1/intakes/{intake_id}"
+
+
+class Lambda:
+    def __init__(self, process, sqs, environment):
+        self._process, self._sqs, self._queue = process, sqs, environment["HANDIN_QUEUE_URL"]
+        self.runtime = wiring.on_aws(environment)
+        self.account_id = accounts.open_account(self.runtime)
+        self.key = accounts.issue_key(self.runtime, self.account_id, "secrets:read")
+        self.logged = []
+
+    def invoke(self, handler, event):
+        print(json.dumps([handler, event]), file=self._process.stdin, flush=True)
+        for line in map(json.loads, self._process.stdout):
+            if "reply" in line:
+                return line["reply"]
+            assert line["level"] == "INFO", line
+            self.logged.append(line)
+        raise AssertionError("The handler crashed.")
+
+    def request(self, method, resource, body=None, token=None, **parameters):
+        headers = {"Authorization": f"Bearer {token or self.key}", "X-Handin-Origin": "proof"}
+        event = lambda_events.from_gateway(method, resource, headers, body, **parameters)
+        reply = self.invoke("app.app", event)
+        assert reply["statusCode"] < 300, reply
+        return json.loads(reply["body"])
+
+    def create(self, *items, **client):
+        definition = {"project_name": "Bistro", "client": CLIENT | client, "items": items}
+        created = self.request("POST", "/v1/intakes", definition)
+        return created["intake_id"], created["portal_url"].rpartition("#")[2]
+
+    def messages(self):
+        while found := self._sqs.receive_message(QueueUrl=self._queue).get("Messages"):
+            self._sqs.delete_message(QueueUrl=self._queue, ReceiptHandle=found[0]["ReceiptHandle"])
+            yield found[0]
+
+    def run_jobs(self):
+        for message in self.messages():
+            self.invoke("app.run_job", lambda_events.from_queue(message))
+
+    def events(self, intake_id):
+        return self.request("GET", INTAKE + "/events", intake_id=intake_id)["events"]
+
+
+@pytest.fixture(scope="module")
+def bundle(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bundle")
+    assert build_bundle(folder, Target.here())
+    return folder
+
+
+@pytest.fixture
+def lambda_(bundle, moto):
+    resources = moto.create_stack(SENDER).resources
+    environment = {name: value for name, value in os.environ.items() if name.startswith("AWS_")} | {
+        "HANDIN_STACK": "handin",
+        "HANDIN_BASE_URL": "https://handin.studio.example",
+        "HANDIN_TABLE": resources["MainTable"],
+        "HANDIN_SECRETS_TABLE": resources["SecretsTable"],
+        "HANDIN_FILES_BUCKET": resources["FilesBucket"],
+        "HANDIN_KMS_KEY": resources["Key"],
+        "HANDIN_QUEUE_URL": resources["JobQueue"],
+        "HANDIN_MAIL_FROM": SENDER,
+        "HANDIN_MAIL_CONFIGURATION_SET": "handin",
+        "HANDIN_ORIGIN_SECRET": "proof",
+        "PYTHONPATH": str(bundle),
+        "PYTHONTZPATH": str(bundle / "tzdata" / "zoneinfo"),
+    }
+    command = [sys.executable, "-S", "-P", "-B", Path(__file__).with_name("lambda_runtime.py")]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=environment, **pipes) as process:
+        yield Lambda(process, moto.sqs, environment)
+
+
+def test_answers_of_each_kind_go_in_and_come_out(lambda_):
+    intake_id, link = lambda_.create(TEXT, SECRET, HOURS, LOGO)
+    answers = {"tagline": "Dobrá káva", "hosting": "hunter2", "hours": {"mon": "9 to 5"}}
+    for key, value in answers.items():
+        lambda_.request("PUT", ITEM, {"value": value}, link, item_key=key)
+    file = {"filename": "logo.png", "size": len(samples.png())}
+    upload = lambda_.request("POST", ITEM + "/uploads", file, link, item_key="logo")
+    httpx.put(upload["parts"][0]["url"], content=samples.png(), trust_env=False).raise_for_status()
+    ids = {"item_key": "logo", "upload_id": upload["upload_id"]}
+    lambda_.request("POST", ITEM + "/uploads/{upload_id}/complete", None, link, **ids)
+    lambda_.run_jobs()
+
+    results = lambda_.request("GET", INTAKE + "/results", intake_id=intake_id)["results"]
+    assert results.pop("logo")["width"] == 64
+    assert results == answers
+    tools = lambda_.request("POST", "/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/list"})
+    assert tools["result"]["tools"]
+    assert lambda_.request("GET", "/v1/openapi.json")["paths"]
+    assert all(line["request_id"] for line in lambda_.logged)
+
+
+def test_a_sweep_finds_a_lost_job_and_a_bounce_is_noted(lambda_):
+    intake_id, _ = lambda_.create(TEXT)
+    assert list(lambda_.messages())
+    for name in ("chase", "approve", "jobs"):
+        lambda_.invoke(f"app.{name}_sweep", lambda_events.from_schedule())
+    assert sum("_aws" in line for line in lambda_.logged) == 3
+    lambda_.run_jobs()
+    (sent,) = [event for event in lambda_.events(intake_id) if event["event"] == "mail.sent"]
+
+    tags = {"account": lambda_.account_id, "intake": intake_id, "seq": str(sent["seq"])}
+    tags["recipient"] = reachability.mark(CLIENT["email"])
+    lambda_.invoke("app.mail_event", lambda_events.bounce(CLIENT["email"], tags))
+    assert "chase.bounced" in [event["event"] for event in lambda_.events(intake_id)]
+
+
+def test_trimming_leaves_every_language_its_dates_and_mail(lambda_):
+    for language in LANGUAGES:
+        client = {"language": language, "timezone": "Europe/Prague"}
+        definition = {"project_name": "Bistro", "client": CLIENT | client, "items": [TEXT]}
+        preview = lambda_.request(
+            "POST", "/v1/intakes/preview", definition | {"due_date": "2099-03-01"}
+        )
+        assert "2099" in preview["invitation"]["text"]
+
+
+def test_every_module_imports_and_has_bytecode_that_is_never_checked(bundle):
+    sources = [path.relative_to(bundle) for path in (bundle / "chalicelib").rglob("*.py")]
+    names = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in sources]
+    script = f"import pi_heif, {', '.join(names)}"
+    subprocess.run([sys.executable, "-S", "-B", "-c", script], cwd=bundle, check=True)
+    (compiled,) = (bundle / "__pycache__").glob("app.*.pyc")
+    assert compiled.read_bytes()[4] == 0b01  # from a hash, and unchecked
+
+
+def test_a_bundle_for_another_machine_is_refused(bundle):
+    here = Target.here()
+    other = here._replace(machine=({*wheels.ELF_MACHINES} - {here.machine}).pop())
+    with pytest.raises(CannotStart, match=f"is not for Linux on {other.machine}"):
+        wheels.verify(bundle, other)
+
+
+def wheel_of(folder, tag, *needs):
+    path = folder / f"sample-1.0-{tag}.whl"
+    metadata = ["Metadata-Version: 2.1", "Name: sample", "Version: 1.0"]
+    with ZipFile(path, "w") as wheel:
+        lines = [*metadata, *(f"Requires-Dist: {need}" for need in needs)]
+        wheel.writestr("sample-1.0.dist-info/METADATA", "\n".join(lines))
+        wheel.writestr("sample-1.0.dist-info/WHEEL", f"Wheel-Version: 1.0\nTag: {tag}")
+        wheel.writestr("sample-1.0.dist-info/RECORD", "")
+    (folder / "pins.txt").write_text(f"--no-index\n--find-links {folder}\nsample==1.0")
+    return folder / "pins.txt"
+
+
+def test_a_pin_without_a_wheel_for_lambda_fails_the_build(tmp_path):
+    pins = wheel_of(tmp_path, "cp311-cp311-manylinux2014_aarch64")
+    with pytest.raises(CannotStart, match=r"No wheels for Python 3\.13 on aarch64.*sample"):
+        wheels.install(tmp_path / "bundle", LAMBDA, pins)
+
+
+def test_needs_are_judged_for_lambdas_python_not_for_this_one(tmp_path):
+    needs = ("new; python_version >= '3.13'", "old; python_version < '3.13'")
+    with pytest.raises(CannotStart, match=r"Lambda\. sample needs new in requirements\.txt\.$"):
+        wheels.install(tmp_path / "bundle", LAMBDA, wheel_of(tmp_path, "py3-none-any", *needs))
