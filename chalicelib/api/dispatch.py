@@ -14,6 +14,8 @@ from chalicelib.domain.permissions import Action
 from chalicelib.logs import log_failure
 from chalicelib.schema.replies import Redirect
 from chalicelib.services.access import Call, enter
+from chalicelib.services.portal.entrance import client_visit
+from chalicelib.store.snapshots import ONLY_HEAD
 
 FAILED = {"error": "internal_error", "message": "Handin failed. The fault was logged."}
 
@@ -42,8 +44,11 @@ def _arguments(route: Route, request: Request, call: Call) -> dict[str, Any]:
         if "body" in takes:
             arguments["body"] = takes["body"].parse(read_json(request))
     except Invalid:
-        # Who is calling matters before what they got wrong.
-        if route.credential in ("account", "person"):
+        # Who is calling matters before what they got wrong, and says in which language to tell it.
+        if route.credential == "portal":
+            with client_visit(call, ONLY_HEAD):
+                raise
+        if route.credential != "none":
             enter(call, Action.READ)
         raise
     return arguments
@@ -62,9 +67,8 @@ def _register(route: Route) -> None:
     def view(**path: str) -> Response:
         return dispatch(route, blueprint.current_request)
 
-    blueprint.route(route.path, methods=[route.method], content_types=["*/*"], name=route.target)(
-        view
-    )
+    options = {"methods": [route.method], "content_types": ["*/*"], "name": route.target}
+    blueprint.route(route.path, **options)(view)
 
 
 for _route in ROUTES:

@@ -22,13 +22,13 @@ DELETED = phrase("This request no longer exists. Please write to whoever sent yo
 @contextmanager
 def client_visit(call: Call, parts: Parts) -> Iterator[Visit]:
     """Whatever is refused inside is refused in the client's language."""
-    here = _let_in(call, parts)
-    language = here.snapshot.head.intake.client.language
+    language = None
     try:
-        here.admit(here.snapshot.head.intake)
+        here = _visit(call, parts)
+        language = _let_in(here).client.language
         yield here
     except Problem as problem:
-        problem.language = call.language or language
+        problem.language = call.language or language or str(problem.facts.get("language", "en"))
         raise
 
 
@@ -40,7 +40,7 @@ def client_item(dossier: Dossier, key: str) -> Item:
     raise NotFound(message, "item_not_found")
 
 
-def _let_in(call: Call, parts: Parts) -> Visit:
+def _visit(call: Call, parts: Parts) -> Visit:
     token, refusal = call.bearer or "", Unauthenticated(UNKNOWN_LINK)
 
     def admit(intake: Intake) -> Actor:
@@ -56,14 +56,18 @@ def _let_in(call: Call, parts: Parts) -> Visit:
     here = visit_as(admit, call.runtime, Address(*ids[:2]), parts) if ids else None
     if not here:
         raise refusal
-    try:
-        here.snapshot  # noqa: B018
-    except NotFound:
-        raise refusal from None
-    except Gone as gone:
-        gone.message, gone.language = DELETED, call.language or str(gone.facts["language"])
-        raise
     return here
+
+
+def _let_in(here: Visit) -> Intake:
+    try:
+        intake = here.snapshot.head.intake
+    except NotFound:
+        raise Unauthenticated(UNKNOWN_LINK) from None
+    except Gone as gone:
+        raise Gone(DELETED, gone.code, **gone.facts) from None
+    here.admit(intake)
+    return intake
 
 
 def _dead_link(dossier: Dossier, language: str | None) -> Gone:
