@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from infra.commands.foreground import in_foreground
+from infra.commands.foreground import as_command
 
 
 def backup(
@@ -15,7 +15,7 @@ def backup(
     """Copy a data folder, without its sealed secrets. The server can keep running."""
     from infra.local.backups import back_up
 
-    with in_foreground():
+    with as_command():
         back_up(data, to)
         typer.echo(f"Backed up to {to}. It holds answers, files and the key: keep it private.")
 
@@ -27,6 +27,6 @@ def restore(
     """Make a data folder from a backup."""
     from infra.local import backups
 
-    with in_foreground():
+    with as_command():
         backups.restore(source, data)
         typer.echo(f"Restored to {data}. Secrets that were sealed now read `lost`: ask again.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from infra.commands.foreground import in_foreground
+from infra.commands.foreground import as_command
 
 if TYPE_CHECKING:
     from infra.deploy.stack import Stack
@@ -48,19 +48,19 @@ def deploy(
     given = {name: value for name, value in named.items() if value is not None}
     given |= dict(map(_setting, settings or []))
     use_region(region)
-    with in_foreground(), talking_to_aws():
+    with as_command(), talking_to_aws():
         try:
             _welcome(deploying.deploy(stack, given, typer.echo))
         except KeyboardInterrupt:
             typer.echo(INTERRUPTED, err=True)
-            raise typer.Exit(130) from None
+            raise
 
 
 def package(out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")]) -> None:
     """Build what `deploy` uploads: template.json, bundle.zip and pages/. Needs no AWS account."""
     from infra.deploy.release import build_release
 
-    with in_foreground():
+    with as_command():
         release = build_release(out, typer.echo)
         typer.echo(f"Wrote {release.template}, {release.bundle} and {release.pages}")
 

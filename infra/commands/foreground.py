@@ -1,4 +1,4 @@
-"""What the commands that run until they are stopped have in common."""
+"""What the commands have in common."""
 
 import logging
 import os
@@ -16,15 +16,21 @@ from chalicelib import logs
 
 @contextmanager
 def in_foreground() -> Iterator[None]:
-    """Ctrl-C and SIGTERM unwind the block. A refusal to start is one line, not a traceback."""
+    """For a command that runs until it is stopped, and for which that is no failure."""
+    with as_command(), suppress(KeyboardInterrupt):
+        yield
+
+
+@contextmanager
+def as_command() -> Iterator[None]:
+    """Ctrl-C and SIGTERM unwind the block. A refusal is one line, not a traceback."""
     from infra.local.disk import CannotStart
 
     logs.start(sys.stderr, logging.INFO if os.environ.get("HANDIN_LOG_ALL") else logging.WARNING)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with suppress(KeyboardInterrupt):
-            yield
-    except CannotStart as refusal:
+        yield
+    except (CannotStart, OSError) as refusal:
         typer.echo(refusal, err=True)
         raise typer.Exit(1) from None
 

@@ -11,7 +11,7 @@ from infra.local.disk import CannotStart
 from infra.template import read_part
 
 # The others have an option of their own, or are worked out here.
-ADJUSTABLE = ("RequestsPerSecond", "JobConcurrency", "LogRetentionDays", "AlarmEmail")
+ADJUSTABLE = ("RequestsPerSecond", "JobConcurrency", "LogRetentionDays")
 
 
 def settle(given: Mapping[str, str], existing: Stack | None) -> dict[str, str]:

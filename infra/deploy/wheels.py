@@ -55,7 +55,10 @@ def install(folder: Path, target: Target, pins: Path = PINS) -> None:
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         cause = done.stderr.strip().splitlines()[-1]
-        raise CannotStart(f"No wheels for Python {target.python} on {target.machine}. {cause}")
+        raise CannotStart(
+            f"No wheels for Python {target.python} on {target.machine}. {cause}\n"
+            "Check that pip can reach its index."
+        )
     verify(folder, target)
 
 

@@ -3,6 +3,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
@@ -81,6 +82,18 @@ def test_a_file_deleted_during_a_backup_leaves_it_consistent(story, tmp_path, mo
     backup = back_up(story, tmp_path / "backup")
     assert not list((backup / "files" / "objects").iterdir())
     assert b"Good coffee" not in (backup / "handin.sqlite").read_bytes()
+
+
+def test_an_interrupted_backup_fails_and_leaves_nothing(story, tmp_path, monkeypatch):
+    monkeypatch.setattr(backups, "_copy_object", Mock(side_effect=KeyboardInterrupt))
+    handin_says("backup", tmp_path / "backup", "--data", story.handin.folder, exit_code=130)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_with_no_server_is_backed_up_too(story, tmp_path):
+    handin_says("restore", back_up(story, tmp_path / "first"), "--data", tmp_path / "stopped")
+    handin_says("backup", tmp_path / "second", "--data", tmp_path / "stopped")
+    assert b"Good coffee" in (tmp_path / "second" / "handin.sqlite").read_bytes()
 
 
 def test_neither_command_overwrites(story, tmp_path):
