@@ -33,3 +33,4 @@ class NeedView(TypedDict):
 class Needs(TypedDict):
     needs: list[NeedView]
     next: str | None
+    has_intakes: bool

@@ -31,6 +31,7 @@ def list_needs(call: Call, query: NeedsQuery) -> Needs:
     return {
         "needs": retrying(lambda: list(_views(caller, page))),
         "next": list(found)[PAGE - 1] if len(found) > PAGE else None,
+        "has_intakes": bool(page) or indexes.has_intakes(call.runtime.rows, caller.account.id),
     }
 
 

@@ -46,6 +46,10 @@ def summaries(rows: Rows, account_id: str) -> Iterator[Summary]:
     return (codec.decode(row, Summary) for row in found)
 
 
+def has_intakes(rows: Rows, account_id: str) -> bool:
+    return any(codec.under(rows, f"list#{account_id}", limit=1))
+
+
 def waiting(
     rows: Rows, account_id: str, kind: NeedKind | None, after: str, limit: int
 ) -> dict[str, Waiting]:

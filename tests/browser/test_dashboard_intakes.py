@@ -157,6 +157,7 @@ def test_the_owner_downloads_archives_and_deletes_an_intake(owner, local):
     owner.confirm("Archive")
     owner.sees("can no longer change")
     assert not owner.offers("Request a revision")
+    expect(owner.card("Menu").locator(".badge")).to_have_text("Handed in")  # It never approves.
     owner.choose("Delete", heading(owner))
     owner.check()
     owner.confirm("Delete for good")

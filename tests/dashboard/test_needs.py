@@ -51,10 +51,11 @@ def test_a_stall_names_what_is_missing_and_a_lost_secret_is_told_from_a_sealed_o
 
 def test_archived_deleted_and_other_accounts_intakes_need_nobody(handin):
     archived, deleted = Story(handin, DECISION, TASK), Story(handin, DECISION, TASK)
-    assert ok(handin.other_account.get("/v1/needs")) == {"needs": [], "next": None}
+    elsewhere = ok(handin.other_account.get("/v1/needs"))
+    assert elsewhere == {"needs": [], "next": None, "has_intakes": False}
     ok(handin.agent.post(f"{archived.url}/archive"))
     ok(handin.owner.delete(deleted.url))
-    assert kinds(handin) == []
+    assert needs(handin) == {"needs": [], "next": None, "has_intakes": True}
     assert not list(handin.runtime.rows.query(f"needs#{handin.account_id}", "!", "~"))
 
 

@@ -11,7 +11,7 @@ import { box, emptyState, heading, when } from "./ui/parts.js";
 /** @typedef {Mail & {id: string, sent_at: string}} Kept */
 
 /** @type {(visit: Visit) => Promise<Screen>} */
-export async function screen({ parts: [id] }) {
+export async function mailboxScreen({ parts: [id] }) {
   /** @type {{messages: Kept[]}} */
   const { messages } = await get("/mailbox");
   const title = t("Kept mail");

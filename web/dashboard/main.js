@@ -5,8 +5,9 @@ import { asRefusal } from "./core/api.js";
 import { changes, refresh } from "./core/changes.js";
 import { loadSession, me } from "./core/session.js";
 import { language, t } from "./core/text.js";
+import { signInScreen } from "./entrance/sign-in.js";
 import { doorway, frame } from "./frame.js";
-import { notFound, OPEN_ROUTES, ROUTES, signIn } from "./routes.js";
+import { notFound, OPEN_ROUTES, ROUTES } from "./routes.js";
 import { button } from "./ui/buttons.js";
 import { closeDialogs } from "./ui/dialogs.js";
 import { heading } from "./ui/parts.js";
@@ -47,7 +48,7 @@ async function framedScreen() {
     return open ? doorway(await open(visit)) : frame(await ownScreen(name, visit), name);
   } catch (error) {
     const refusal = asRefusal(error);
-    if (refusal.status === 401) return doorway(await signIn(visit));
+    if (refusal.status === 401) return doorway(signInScreen());
     return me ? frame(failure(refusal), name) : doorway(failure(refusal));
   }
 }

@@ -1,33 +1,30 @@
-/** Screens by the first part of their address. Each is fetched when it is first opened. */
+/** Screens by the first part of their address. */
 
+import { composeScreen } from "./compose/screen.js";
 import { t } from "./core/text.js";
+import { linkScreen } from "./entrance/link.js";
+import { resetScreen } from "./entrance/reset.js";
+import { intakeScreen } from "./intake/screen.js";
+import { intakesScreen } from "./intakes/screen.js";
+import { mailboxScreen } from "./mailbox.js";
+import { needsScreen } from "./needs/screen.js";
+import { settingsScreen } from "./settings/screen.js";
 import { linkButton } from "./ui/buttons.js";
 import { heading } from "./ui/parts.js";
 
 /** @import { Screen, Visit } from "./types.js" */
-/** @typedef {(visit: Visit) => Screen | Promise<Screen>} Load */
+/** @typedef {Map<string, (visit: Visit) => Screen | Promise<Screen>>} Routes */
 
-/** @type {(path: string) => Load} */
-const screenIn = (path) => async (visit) => (await import(path)).screen(visit);
+/** @type {Routes} These need no sign-in. */
+export const OPEN_ROUTES = new Map(Object.entries({ link: linkScreen, reset: resetScreen }));
 
-export const signIn = screenIn("./entrance/sign-in.js");
-
-/** These need no sign-in. */
-export const OPEN_ROUTES = new Map([
-  ["link", screenIn("./entrance/link.js")],
-  ["reset", screenIn("./entrance/reset.js")],
-]);
-
-/** @type {Load} */
-const intakes = (visit) =>
-  screenIn(visit.parts[0] ? "./intake/screen.js" : "./intakes/screen.js")(visit);
-
+/** @type {Routes} */
 export const ROUTES = new Map([
-  ["", screenIn("./needs/screen.js")],
-  ["intakes", intakes],
-  ["new", screenIn("./compose/screen.js")],
-  ["mail", screenIn("./mailbox.js")],
-  ["settings", screenIn("./settings/screen.js")],
+  ["", needsScreen],
+  ["intakes", (visit) => (visit.parts[0] ? intakeScreen(visit) : intakesScreen(visit))],
+  ["new", composeScreen],
+  ["mail", mailboxScreen],
+  ["settings", settingsScreen],
 ]);
 
 export function notFound() {

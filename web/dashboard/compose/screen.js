@@ -19,7 +19,7 @@ import { Preview } from "./preview.js";
 /** @type {Screen | null} Kept once it is typed into, so that a look elsewhere loses nothing. */
 let unfinished = null;
 
-export async function screen() {
+export async function composeScreen() {
   if (unfinished) return unfinished;
   const [account, { folders }, { templates }] = await Promise.all([
     get("/account"),

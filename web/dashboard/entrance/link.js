@@ -12,7 +12,7 @@ import { heading } from "../ui/parts.js";
 /** @typedef {{purpose: "setup" | "invitation" | "reset", email: string, name: string, account_name: string}} Link */
 
 /** @type {(visit: Visit) => Promise<Screen>} */
-export async function screen({ parts: [token] }) {
+export async function linkScreen({ parts: [token] }) {
   try {
     return welcome(token, await call("POST", "/links/lookup", { token }));
   } catch (error) {

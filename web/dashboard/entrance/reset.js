@@ -5,11 +5,11 @@ import { call } from "../core/api.js";
 import { t } from "../core/text.js";
 import { input } from "../ui/fields.js";
 import { form } from "../ui/forms.js";
-import { heading, notice } from "../ui/parts.js";
+import { heading, hint, notice } from "../ui/parts.js";
 
 /** @import { Entered } from "../ui/fields.js" */
 
-export function screen() {
+export function resetScreen() {
   const title = t("Reset your password");
   const outcome = h("div", { role: "status" });
   /** @param {Entered} entered */
@@ -23,5 +23,13 @@ export function screen() {
     outcome,
   );
   const top = heading(title, t("We will mail you a link to choose a new one."));
-  return { title, content: [top, fields, h("a", { href: "#/" }, t("Back to sign-in"))] };
+  return {
+    title,
+    content: [
+      top,
+      fields,
+      hint(t("If no mail comes, whoever runs this Handin can give you a link.")),
+      h("a", { href: "#/" }, t("Back to sign-in")),
+    ],
+  };
 }

@@ -15,7 +15,7 @@ const REFUSALS = {
   429: t("Too many attempts. Wait a few minutes and try again."),
 };
 
-export function screen() {
+export function signInScreen() {
   const title = t("Sign in");
   const fields = form(
     { action: title, send },

@@ -20,7 +20,7 @@ export function addItemsButton({ intake_id, items, sent_at }) {
         t("The items are added."),
       );
     const lead = sent_at ? t("The client is mailed about those that are theirs.") : undefined;
-    ask({ title, lead, wide: true, action: title, send }, editor.element);
+    ask({ title, lead, action: title, send }, editor.element);
   };
   return button(title, open, { icon: "plus" });
 }

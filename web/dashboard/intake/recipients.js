@@ -16,7 +16,7 @@ export function recipientsPanel(intake) {
   const isLive = intake.status !== "archived";
   const action = isLive && addRecipientButton(intake.intake_id, t("Add"), "small quiet");
   const rows = intake.recipients.map((one) => entry(about(one), isLive && choices(intake, one)));
-  return panel({ title: t("Recipients"), action }, entries(rows));
+  return rows.length > 0 && panel({ title: t("Recipients"), action }, entries(rows));
 }
 
 /** @param {Recipient} recipient */

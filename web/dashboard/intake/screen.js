@@ -24,7 +24,7 @@ import { timeline } from "./timeline.js";
 /** @import { Intake, Item, Screen, Visit } from "../types.js" */
 
 /** @type {(visit: Visit) => Promise<Screen>} */
-export async function screen({ parts: [id, tab] }) {
+export async function intakeScreen({ parts: [id, tab] }) {
   /** @type {Intake} */
   const intake = await get(intakePath(id));
   const [answersAt, timelineAt] = [`#${intakePath(id)}`, `#${intakePath(id, "timeline")}`];

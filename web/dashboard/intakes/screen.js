@@ -20,7 +20,7 @@ import { avatar, box, emptyState, heading, hint, notice } from "../ui/parts.js";
 const PAGE = 25;
 
 /** @type {(visit: Visit) => Promise<Screen>} */
-export async function screen({ query }) {
+export async function intakesScreen({ query }) {
   const [q, status, folder_id, offset] = ["q", "status", "folder_id", "offset"].map((name) =>
     query.get(name),
   );

@@ -36,7 +36,7 @@ export function itemCard({ intake_id: id, status }, item) {
     { class: "item stack", "data-place": item.key, tabindex: -1 },
     box(
       "item-top",
-      box("item-name", title(item), standing(item)),
+      box("item-name", title(item), standing(item, isLive)),
       more,
       !!item.help && hint(item.help),
     ),
@@ -62,15 +62,15 @@ export function answer(item) {
   ];
 }
 
-/** @param {Item} item */
-function standing(item) {
+/** @type {(item: Item, isLive: boolean) => HTMLElement} Archiving stops the approval clock. */
+function standing(item, isLive) {
   if (item.waived) return badge(t("Waived"));
   if (item.assignee === "owner") {
     if (isOpen(item)) return badge(isDecision(item) ? t("To decide") : t("To do"), "warn");
     return badge(isDecision(item) ? t("Decided") : t("Done"), "good");
   }
   if (item.held_note) return badge(t("Note waiting"), "warn");
-  if (item.approve_at) return timeLeft(item.approve_at);
+  if (item.approve_at && isLive) return timeLeft(item.approve_at);
   return {
     pending: badge(t("Not in yet")),
     submitted: badge(t("Handed in"), "accent"),

@@ -11,6 +11,7 @@ import { afterTyping } from "../ui/forms.js";
 import { mailView } from "../ui/mail.js";
 import { box, hint, notice } from "../ui/parts.js";
 import { clientsMessage } from "./remarks.js";
+import { valueView } from "./values.js";
 
 /** @import { Item } from "../types.js" */
 /** @typedef {{title: string, draft?: string, send: (note: string | null) => Promise<unknown>}} Writing */
@@ -62,7 +63,7 @@ function write(intakeId, item, { title, draft, send }) {
     },
     box(
       "note-and-mail",
-      box("stack", clientsMessage(item), field),
+      box("stack", clientsMessage(item), field, presentAnswer(item)),
       livePreview(intakeId, item, field),
     ),
   );
@@ -84,3 +85,7 @@ function livePreview(intakeId, item, field) {
   update(() => !shown.firstChild);
   return box("field", hint(t("The mail that the client gets")), shown);
 }
+
+/** @param {Item} item */
+const presentAnswer = (item) =>
+  item.value !== undefined && box("field", hint(t("Handed in")), valueView(item, item.value));

@@ -11,11 +11,11 @@ import { KINDS, needCard, webhookCard } from "./cards.js";
 /** @import { Need, Screen, Visit, Webhook } from "../types.js" */
 
 /** @type {(visit: Visit) => Promise<Screen>} */
-export async function screen({ query }) {
+export async function needsScreen({ query }) {
   const [kind, after] = [query.get("kind"), query.get("after")];
   const isStart = !kind && !after;
-  /** @type {[{needs: Need[], next: string | null}, {webhooks: Webhook[]}]} */
-  const [{ needs, next }, { webhooks }] = await Promise.all([
+  /** @type {[{needs: Need[], next: string | null, has_intakes: boolean}, {webhooks: Webhook[]}]} */
+  const [{ needs, next, has_intakes }, { webhooks }] = await Promise.all([
     get("/needs", { kind, after }),
     isStart ? get("/webhooks") : { webhooks: [] },
   ]);
@@ -28,7 +28,9 @@ export async function screen({ query }) {
     "stack narrow",
     heading(title, t("What waits for a person, most urgent first.")),
     (next || !isStart) && filter(kind),
-    cards.length ? h("ul", { class: "needs stack" }, cards) : box("card", await allClear(isStart)),
+    cards.length
+      ? h("ul", { class: "needs stack" }, cards)
+      : box("card", has_intakes ? allClear(isStart) : firstSteps()),
     next && box("row pager", linkButton(t("Next page"), withQuery("#/", { kind, after: next }))),
   );
   return { title, content };
@@ -44,8 +46,7 @@ function filter(current) {
 }
 
 /** @param {boolean} isStart */
-async function allClear(isStart) {
-  if (isStart && (await get("/intakes", { limit: 1 })).total === 0) return firstSteps();
+function allClear(isStart) {
   return emptyState(
     "check",
     isStart ? t("Nothing needs you") : t("Nothing more here"),

@@ -27,7 +27,7 @@ const PAGES = [
 const address = (name) => `#/settings/${name}`;
 
 /** @type {(visit: Visit) => Promise<Screen>} */
-export async function screen({ parts: [name] }) {
+export async function settingsScreen({ parts: [name] }) {
   const allowed = PAGES.filter((page) => page.isForAll || isOwner());
   const page = PAGES.find((one) => one.name === name) ?? allowed[0];
   const links = tabs(
