@@ -6,7 +6,7 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TEMPLATES := dist/template.json infra/template/releases.yaml
 
-.PHONY: run test lint lint-template conformance tools catalogues browser
+.PHONY: run bench test lint lint-template conformance tools catalogues browser
 
 run: .venv/.installed
 	@exec $(BIN)/handin serve $(ARGS)
@@ -32,6 +32,10 @@ lint-template: .venv/.installed-dev .venv-checkov/bin/checkov
 .venv-checkov/bin/checkov: | $(BIN)/pip
 	$(BIN)/python -m venv --without-pip .venv-checkov
 	$(BIN)/python -m pip --python .venv-checkov/bin/python install --quiet --no-compile "checkov>=3,<4"
+
+# All parts, or some: make bench ARGS="lambdas load". docs/performance.md lists them.
+bench: .venv/.installed-dev browser
+	$(BIN)/python -m bench $(ARGS)
 
 # The official MCP checks. They need Node.js 22.
 conformance: .venv/.installed-dev node_modules/.package-lock.json

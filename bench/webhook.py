@@ -1,11 +1,10 @@
-"""From a client's request to the webhook's arrival, on one machine: `python -m bench.webhook`."""
+"""From a client's request to the webhook's arrival, on one machine."""
 
-import statistics
-import tempfile
 import time
-from pathlib import Path
+from statistics import median
 
-from tests.support.harness import running
+from bench import report
+from bench.fixtures import fresh_handin
 from tests.support.story import Story
 from tests.webhooks.receiver import Hook, receiving
 
@@ -22,11 +21,7 @@ def delays(handin, receiver):
         yield (time.monotonic() - began) * 1000
 
 
-if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory() as name,
-        running(Path(name), live_jobs=True) as handin,
-        receiving() as receiver,
-    ):
-        found = list(delays(handin, receiver))
-    print(f"median {statistics.median(found):.0f} ms, slowest {max(found):.0f} ms")
+def run():
+    with fresh_handin(live_jobs=True) as handin, receiving() as receiver:
+        ms = list(delays(handin, receiver))
+    report.at_most(f"Slowest of {EVENTS} (median {median(ms):.0f} ms)", max(ms), 1000, "{:.0f} ms")

@@ -1,0 +1,106 @@
+"""The portal's first load, Lighthouse, and every page at usual size and at ten times that."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+from contextlib import contextmanager
+from functools import partial
+
+from playwright.sync_api import sync_playwright
+
+from bench import growth, report
+from bench.fixtures import answered, fresh_handin
+from chalicelib.locales import LANGUAGES
+from tests.browser.dashboard import Dashboard
+from tests.browser.restaurant import RESTAURANT
+
+LIGHTHOUSE, LIGHTHOUSE_RUNS = "lighthouse@12.8.2", 3
+LOADED = """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
+  .reduce((bytes, entry) => bytes + entry.encodedBodySize, 0)"""
+PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        on_path = shutil.which("chromium") or shutil.which("chromium-browser")
+        path = on_path or playwright.chromium.executable_path
+        with playwright.chromium.launch(executable_path=path) as browser:
+            yield browser, path
+
+
+def restaurant(handin, language):
+    client = RESTAURANT["client"] | {"language": language}
+    return handin.create(**RESTAURANT | {"client": client})["portal_url"]
+
+
+def open_portal(page, url):
+    page.goto("about:blank")
+    page.goto(url)
+    page.locator("input").first.wait_for(state="attached")
+
+
+def first_load(browser, url):
+    with browser.new_context() as context:
+        page = context.new_page()
+        open_portal(page, url)
+        page.wait_for_load_state("networkidle")
+        return page.evaluate(LOADED)
+
+
+def lighthouse(url, path):
+    """Its default is a slow phone on a slow 4G connection."""
+    options = ["--quiet", "--output=json", "--only-categories=performance"]
+    options += ["--no-enable-error-reporting", "--chrome-flags=--headless --no-sandbox"]
+    printed = subprocess.check_output(
+        ["npx", "--yes", LIGHTHOUSE, url, *options], env=os.environ | {"CHROME_PATH": path}
+    )
+    return round(json.loads(printed)["categories"]["performance"]["score"] * 100)
+
+
+def report_portal(browser, path):
+    with fresh_handin() as handin:
+        loads = {code: first_load(browser, restaurant(handin, code)) for code in LANGUAGES}
+        for code in ("en", max(loads, key=loads.get)):
+            report.at_most(f"Portal's first load, {code}", loads[code] / 1000, 40, "{:.1f} KB")
+        scores = sorted(lighthouse(restaurant(handin, "en"), path) for _ in range(LIGHTHOUSE_RUNS))
+    middle = scores[LIGHTHOUSE_RUNS // 2]
+    report.figure("Lighthouse, mobile", f"{middle}, of {scores}", "at least 98", middle >= 98)
+
+
+def page_times(browser, size):
+    """Wall-clock time from asking for a page until it is painted: the best of three."""
+    with growth.furnished(size) as handin, browser.new_context() as context:
+        page, story = context.new_page(), answered(handin, size.items, answers=size.items // 2)
+        dashboard = Dashboard(page, handin).sign_in_as("owner")
+
+        def screen(route):
+            dashboard.open(route).settle()
+
+        pages = {
+            "portal": partial(open_portal, page, story.created["portal_url"]),
+            "needs you": partial(screen, ""),
+            "intakes": partial(screen, "intakes"),
+            "intakes, searched": partial(screen, "intakes?q=vzorova"),
+            "one intake": partial(screen, f"intakes/{story.id}"),
+            "new intake": partial(screen, "new"),
+            "mail": partial(screen, "mail"),
+            "settings": partial(screen, "settings"),
+        }
+        return {name: min(_ms(page, show) for _ in range(3)) for name, show in pages.items()}
+
+
+def _ms(page, show):
+    began = time.monotonic()
+    show()
+    page.evaluate(PAINTED)
+    return (time.monotonic() - began) * 1000
+
+
+def run():
+    with chromium() as (browser, path):
+        report_portal(browser, path)
+        print()
+        growth.compare("Pages", partial(page_times, browser), rounds=1)

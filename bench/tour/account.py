@@ -1,0 +1,64 @@
+"""What concerns the account as a whole."""
+
+from tests.support.story import TEXT
+from tests.webhooks.receiver import receiving
+
+PASSWORD = "a long and dull password"
+
+
+def lists(go):
+    go.agent("POST", "/v1/folders", {"name": "Restaurants"})
+    for path in ("/v1/folders", "/v1/intakes", "/v1/usage", "/v1/openapi.json"):
+        go.agent("GET", path)
+    go.agent("GET", "/v1/intakes?q=vzorova", variant="search")
+
+
+def webhooks(go):
+    story = go.story(TEXT)
+    go.handin.run_jobs()
+    with receiving() as receiver:
+        hook = go.agent("POST", "/v1/webhooks", {"url": receiver.url, "events": ["item.submitted"]})
+        url = f"/v1/webhooks/{hook['id']}"
+        story.submit("tagline", "Soup")
+        go.handin.run_jobs()
+    delivery = go.agent("GET", f"{url}/deliveries")["deliveries"][0]
+    go.agent("POST", f"{url}/deliveries/{delivery['id']}/replay")
+    go.agent("GET", "/v1/webhooks")
+    go.agent("POST", f"{url}/rotate")
+    go.agent("PATCH", url, {"active": False})
+    go.agent("DELETE", url)
+
+
+def keys(go):
+    made = go.owner("POST", "/v1/keys", {"name": "Spare"})
+    go.owner("GET", "/v1/keys")
+    go.owner("DELETE", f"/v1/keys/{made['id']}")
+    go.call(go.admin, "DELETE", "/v1/keys/current")
+    go.owner("GET", "/v1/account")
+
+
+def team(go):
+    handin, email = go.handin, "new@studio.example"
+    person = go.owner("POST", "/v1/team", {"email": email})
+    go.owner("GET", "/v1/team")
+    token = handin.mail(email)[0].links[0].rpartition("/")[2]
+    browser = handin.client(Origin=handin.base_url)
+    go.call(browser, "POST", "/v1/links/lookup", {"token": token})
+    go.call(browser, "POST", "/v1/links/use", {"token": token, "password": PASSWORD})
+    _sign_ins(go, browser, email)
+    go.owner("DELETE", f"/v1/team/{person['id']}")
+
+
+def _sign_ins(go, browser, email):
+    go.call(browser, "POST", "/v1/session", {"email": email, "password": PASSWORD})
+    go.call(browser, "GET", "/v1/session")
+    sessions = go.call(browser, "GET", "/v1/sessions")["sessions"]
+    other = next(session for session in sessions if not session["current"])
+    go.call(browser, "DELETE", f"/v1/sessions/{other['id']}")
+    change = {"current_password": PASSWORD, "new_password": PASSWORD.upper()}
+    go.call(browser, "POST", "/v1/password", change)
+    go.call(browser, "DELETE", "/v1/session")
+    go.anyone("POST", "/v1/password/reset", {"email": email})
+
+
+LEGS = (lists, webhooks, keys, team)
