@@ -12,17 +12,34 @@ from chalicelib.services import jobs, operating
 from chalicelib.store.jobs import Job, job_key, put_job
 from infra.deploy import parameters, release, rollout, trimming, wheels
 from infra.deploy.stack import find_stack, operator_client, runtime_of
+from infra.template import build_template
 from tests.deploy.commands import handin_says
-from tests.deploy.emulator import emulated_template, running_ministack
+from tests.support.emulator import running_ministack
 from tests.support.harness import CLIENT, ITEMS
 
 FIRST = ("--owner", "Olga@Studio.example", "--mail-from", "hello@studio.example")
+NOT_EMULATED = {
+    "AWS::CloudFront::Function",
+    "AWS::CloudFront::OriginAccessControl",
+    "AWS::CloudFront::ResponseHeadersPolicy",
+}
+
+
+def emulated_template():
+    """The real one, with three resources made inert and the method ANY spelled out."""
+    template = build_template()
+    for resource in template["Resources"].values():
+        if resource["Type"] in NOT_EMULATED:
+            resource["Type"] = "AWS::CloudFormation::WaitConditionHandle"
+    for path in template["Resources"]["RestApi"]["Properties"]["Body"]["paths"].values():
+        path |= dict.fromkeys(["get", "post"], path.pop("x-amazon-apigateway-any-method"))
+    return template
 
 
 @pytest.fixture(scope="module", autouse=True)
 def emulator(tmp_path_factory):
     with (
-        running_ministack(tmp_path_factory.mktemp("ministack")) as url,
+        running_ministack(tmp_path_factory.mktemp("ministack")) as ministack,
         pytest.MonkeyPatch.context() as patch,
     ):
         # The emulator runs functions on this interpreter, which has the libraries.
@@ -30,7 +47,7 @@ def emulator(tmp_path_factory):
         patch.setattr(trimming, "trim", lambda *_: None)
         patch.setattr(release, "build_template", emulated_template)
         patch.setattr(rollout, "POLL_SECONDS", 0.05)
-        yield url
+        yield ministack.url
 
 
 @pytest.fixture

@@ -38,7 +38,7 @@ def test_a_newcomer_gets_from_the_first_start_to_the_kept_mail(tmp_path):
         assert "No mail leaves" in server.output
         assert "No mail left" in call(server, "POST", "/v1/intakes", DEFINITION)["warnings"][0]
         token = re.search(r"#/link/(\S+)", server.output)[1]
-        setup = {"token": token, "password": "a long enough phrase"}
+        setup = {"token": token, "password": "a long enough phrase", "email": "olga@studio.example"}
         server.http.post("/v1/links/use", json=setup).raise_for_status()
         (invitation,) = eventually(lambda: server.http.get("/v1/mailbox").json()["messages"])
         assert f"{server.base_url}/portal/#" in invitation["text"]
