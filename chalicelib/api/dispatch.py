@@ -48,8 +48,10 @@ def _arguments(route: Route, request: Request, call: Call) -> dict[str, Any]:
         if route.credential == "portal":
             with client_visit(call, ONLY_HEAD):
                 raise
-        if route.credential != "none":
-            enter(call, Action.READ)
+        if route.credential == "person":
+            enter(call, Action.USE_DASHBOARD)
+        if route.credential == "account":
+            enter(call, Action.CHANGE if "body" in takes else Action.READ)
         raise
     return arguments
 
@@ -59,8 +61,7 @@ def _reply(route: Route, result: object) -> Response:
         return result
     if isinstance(result, Redirect):
         return respond(None, 302, {"Location": result.url, "Referrer-Policy": "no-referrer"})
-    held = isinstance(result, dict) and result.get("status") == "awaiting_owner"
-    return respond(result, 202 if held else route.status)
+    return respond(result, 202 if route.is_pending and route.is_pending(result) else route.status)
 
 
 def _register(route: Route) -> None:

@@ -13,7 +13,9 @@ class Route(NamedTuple):
     """`module:function` under chalicelib, imported on first use to keep cold starts short."""
     status: int = 200
     credential: Literal["account", "person", "portal", "none"] = "account"
-    """`account` is a key or a sign-in. The service checks it; this is for documentation."""
+    """`account` is a key or a sign-in. The service checks it; this says what to expect."""
+    is_pending: Callable[[Any], bool] | None = None
+    """Tells from a reply that the request waits for a person, which makes it a 202."""
 
     @property
     def function(self) -> Callable[..., Any]:

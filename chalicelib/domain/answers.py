@@ -40,14 +40,19 @@ def put_answer(
     _remember(change, item)
     change.threads[item.key].answer = Answer(change.now, change.actor, value, files)
     item.status, item.submitted_at, item.answer_bytes = "submitted", change.now, size
-    item.waived = item.stalled_on = False
+    item.waived = False
+    # An agent can answer through the shared link and take the answer back.
+    item.stalled_on = item.stalled_on and change.actor.type != "client"
     change.revise(item)
+    item.result_revision = item.revision
 
 
 def discard(change: Change, item: Item) -> None:
     """Make the item unanswered again. The answer stays in its history."""
     _remember(change, item)
     thread = change.threads[item.key]
+    if thread.held_note:
+        change.record("revision.dropped", item_key=item.key)
     thread.answer = thread.note = thread.held_note = None
     if item.is_sealed:
         change.boxes[item.key] = None

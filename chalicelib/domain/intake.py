@@ -32,6 +32,8 @@ class Item(Struct, omit_defaults=True):
     status: ItemStatus = "pending"
     revision: int = 0
     """The intake's count of revisions when this question or its answer last changed."""
+    result_revision: int = 0
+    """The same count, when what results give for it last changed."""
     submitted_at: datetime | None = None
     approve_at: datetime | None = None
     answer_bytes: int = 0
@@ -40,7 +42,7 @@ class Item(Struct, omit_defaults=True):
     decided_by: Literal["agent", "owner"] | None = None
     waived: bool = False
     stalled_on: bool = False
-    """It was missing at a stall. Reviving the intake leaves this set; an answer clears it."""
+    """It was missing at a stall. Only an answer by the client's own link clears this."""
     note_held: bool = False
     message: Literal["question", "unavailable"] | None = None
     unsent_files: bool = False
@@ -59,7 +61,7 @@ class Item(Struct, omit_defaults=True):
     @property
     def is_missing(self) -> bool:
         """The intake cannot complete without it."""
-        needed = self.required or self.status == "needs_revision"
+        needed = self.required or (self.status == "needs_revision" and self.has_answer)
         return self.assignee == "client" and self.is_open and needed
 
     @property
@@ -139,6 +141,8 @@ class Intake(Struct, omit_defaults=True):
     """Every item key that has ever asked for a secret."""
     finished: bool = False
     """The client is done with the optional items."""
+    has_news: bool = False
+    """Something was asked for since the client was last active."""
     sent_at: datetime | None = None
     invited_at: datetime | None = None
     client_last_seen: datetime | None = None
@@ -155,6 +159,12 @@ class Intake(Struct, omit_defaults=True):
     @property
     def stalled(self) -> bool:
         return self.chase.stalled_at is not None
+
+    @property
+    def optional_items_lapse(self) -> bool:
+        """The client has been at work, so once they leave, no optional item is waited for."""
+        begun = any(not item.is_open for item in self.client_items)
+        return begun and self.active_at is not None and not self.has_news
 
     @property
     def progress(self) -> tuple[int, int]:

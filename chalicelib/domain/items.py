@@ -12,7 +12,7 @@ from chalicelib.domain.definition import FILE_TYPES, Definition, StoredFile
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Conflict, Fault, Invalid, TooLarge
 from chalicelib.domain.intake import Item
-from chalicelib.domain.outbox import mail_client, mail_owner
+from chalicelib.domain.outbox import forget_item, mail_client, mail_owner
 from chalicelib.domain.permissions import Action, require
 
 # Bounds the row however often secrets are added and deleted.
@@ -30,6 +30,7 @@ def define(change: Change, definitions: Sequence[Definition]) -> list[Item]:
     items = [Item(new.key, new.type, new.label) for new in definitions]
     change.intake.items += items
     for item, definition in zip(items, definitions, strict=True):
+        _require_secret_stays_secret(change, definition)
         _adopt(change, item, definition)
     _require_within_limits(change)
     return items
@@ -50,12 +51,12 @@ def update(change: Change, item: Item, new: Definition, may_discard: bool) -> bo
     old = change.definitions[item.key]
     if new == old:
         return False
-    if item.stalled_on and item.is_missing and old.required and not new.required:
-        require(change.grants, Action.GIVE_UP)
     was_missing = item.is_missing
     _require_secret_stays_secret(change, new)
     discarded = _discard_what_no_longer_fits(change, item, new, may_discard)
     _adopt(change, item, new)
+    if item.stalled_on and was_missing and not item.is_missing:
+        require(change.grants, Action.GIVE_UP)
     _require_within_limits(change)
     uploads.take_stock(change, item)
     change.record("item.updated", item_key=item.key, discarded_submitted_value=discarded)
@@ -67,8 +68,9 @@ def update(change: Change, item: Item, new: Definition, may_discard: bool) -> bo
 
 
 def remove(change: Change, item: Item) -> None:
-    if item.has_answer:
-        raise Conflict("This item has an answer, so it cannot be deleted.", "item_answered")
+    if item.has_answer or item.unsent_files:
+        message = "Something was handed in for this item, so it cannot be deleted."
+        raise Conflict(message, "item_answered")
     if item.stalled_on and item.is_open:
         require(change.grants, Action.GIVE_UP)
     if len(change.intake.items) == 1:
@@ -76,12 +78,13 @@ def remove(change: Change, item: Item) -> None:
     uploads.clear(change, item)
     change.intake.items.remove(item)
     del change.definitions[item.key]
+    forget_item(change.intake, item.key)
     change.record("item.removed", item_key=item.key)
 
 
 def _ask_client(change: Change, keys: list[str]) -> None:
     intake = change.intake
-    intake.finished, intake.active_at = False, None
+    intake.finished, intake.has_news = False, True
     if intake.invited_at:
         mail_client(change, "new_items", keys)
         chasing.start_round(change)
@@ -90,15 +93,15 @@ def _ask_client(change: Change, keys: list[str]) -> None:
 
 
 def _adopt(change: Change, item: Item, definition: Definition) -> None:
-    _require_secret_stays_secret(change, definition)
     if definition.type == "secret" and item.key not in change.intake.secret_keys:
         change.intake.secret_keys.append(item.key)
     change.definitions[item.key] = definition
     item.type, item.label = definition.type, definition.label
     item.required, item.assignee = definition.required, definition.assignee
+    change.revise(item)
     if not item.has_answer:
         item.decided_by = "agent" if definition.proposed else None
-    change.revise(item)
+        item.result_revision = item.revision
 
 
 def _require_secret_stays_secret(change: Change, definition: Definition) -> None:
@@ -112,9 +115,10 @@ def _require_within_limits(change: Change) -> None:
     intake = change.intake
     if len(intake.items) > limits.ITEMS:
         raise Invalid(Fault("items", f"An intake has at most {limits.ITEMS} items."))
-    secrets = sum(item.type == "secret" for item in intake.items)
-    if secrets > limits.SECRETS or len(intake.secret_keys) > MOST_SECRET_KEYS:
+    if sum(item.type == "secret" for item in intake.items) > limits.SECRETS:
         raise Invalid(Fault("items", f"An intake has at most {limits.SECRETS} secrets."))
+    if len(intake.secret_keys) > MOST_SECRET_KEYS:
+        raise Invalid(Fault("items", "Too many secrets were added and deleted. Reuse a key."))
     if len(msgspec.json.encode(change.definitions)) > limits.DEFINITION_BYTES:
         raise TooLarge(f"The items' definitions exceed {limits.DEFINITION_BYTES // 1000} KB.")
 

@@ -41,6 +41,12 @@ def archive(change: Change) -> None:
         change.record("intake.archived")
 
 
+def note_activity(change: Change) -> None:
+    intake = change.intake
+    intake.active_at = intake.client_last_seen = change.now
+    intake.has_news = False
+
+
 def idle_at(intake: Intake) -> datetime | None:
     """When the client counts as having left, if anything hangs on that."""
     if not intake.active_at:
@@ -86,9 +92,8 @@ def _is_complete(intake: Intake) -> bool:
 
 
 def _only_optional_left(intake: Intake) -> bool:
-    items = intake.client_items
-    begun = any(item.is_in for item in items)
-    return begun and not intake.finished and not any(item.is_missing for item in items)
+    missing = any(item.is_missing for item in intake.items)
+    return intake.optional_items_lapse and not intake.finished and not missing
 
 
 def _is_draft(intake: Intake) -> bool:

@@ -10,7 +10,7 @@ def outstanding(intake: Intake) -> list[Item]:
     if missing := [item for item in items if item.is_missing]:
         return missing
     # Optional items lapse once the client has been and gone. Until then only a visit ends it.
-    will_lapse = intake.finished or (intake.active_at and any(item.is_in for item in items))
+    will_lapse = intake.finished or intake.optional_items_lapse
     return [] if will_lapse else [item for item in items if item.is_open]
 
 

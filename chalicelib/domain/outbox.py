@@ -84,6 +84,11 @@ def cancel_for(intake: Intake, email: str) -> None:
     intake.outbox.orders = [order for order in intake.outbox.orders if order.recipient != email]
 
 
+def forget_item(intake: Intake, key: str) -> None:
+    for order in intake.outbox.orders:
+        order.item_keys = [other for other in order.item_keys if other != key]
+
+
 def first(intake: Intake) -> Order | None:
     return min(intake.outbox.orders, key=lambda order: order.due_at, default=None)
 

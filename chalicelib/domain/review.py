@@ -55,6 +55,8 @@ def waive(change: Change, item: Item, reason: str | None) -> None:
         raise Conflict("This item is already in, so there is nothing to waive.", "item_answered")
     if not item.waived:
         item.waived = True
+        # What is left may all be optional, and that is waited for only so long.
+        change.intake.active_at = change.intake.active_at or change.now
         item.message = change.threads[item.key].message = None
         change.record("item.waived", item_key=item.key, reason=reason)
 

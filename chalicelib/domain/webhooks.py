@@ -35,7 +35,7 @@ EVENT_FIELDS: dict[str, tuple[str, ...]] = {
     "intake.archived": (),
     "intake.stalled": ("attempts", "reason", "missing_items"),
     "intake.overdue": ("due_date", "outstanding_items"),
-    "client.viewed": ("client_email",),
+    "client.viewed": ("client_email", "viewed_by"),
     "chase.bounced": ("channel", "reason", "recipient", "still_chasing"),
     "decision.answered": ("item_key",),
     "secret.revealed": ("item_key",),

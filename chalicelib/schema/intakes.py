@@ -1,8 +1,8 @@
 """Intakes as callers define and change them."""
 
 import re
-from collections.abc import Iterable, Iterator
-from datetime import time, timedelta
+from collections.abc import Iterator
+from datetime import time
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -33,6 +33,8 @@ from chalicelib.schema.items import Items
 from chalicelib.schema.templates import Slug
 
 PLACEHOLDERS = ("sender", "project", "client", "count", "minutes", "due")
+MINUTES_IN = {"minutes": 1, "hours": 60, "days": 24 * 60}
+LONGEST_INTERVAL = 90 * MINUTES_IN["days"]
 CADENCE_NAMES = {
     "chase_schedule": "schedule",
     "chase_interval": "interval",
@@ -123,7 +125,7 @@ class Settings(Request):
     owner_note: LongText | None = Field(default=None, description="Never shown to the client.")
     folder_id: Id | None = None
     chase_schedule: Schedule | None = None
-    chase_interval: Annotated[int, Field(ge=1, le=90 * 24 * 60)] | None = None
+    chase_interval: Annotated[int, Field(ge=1, le=LONGEST_INTERVAL)] | None = None
     chase_interval_unit: Unit | None = None
     chase_at_time: Clock | None = None
     respect_quiet_hours: bool | None = None
@@ -163,9 +165,9 @@ class NewIntake(Settings):
     def raw_faults(cls, data: dict[str, Any]) -> Iterator[Fault]:
         if not data.get("items") and not data.get("template"):
             yield Fault("items", "Give at least one item, or a template.")
-
-    def faults(self) -> Iterable[Fault]:
-        return _interval_faults(self.chase_interval or 5, self.chase_interval_unit or "days")
+        interval, unit = data.get("chase_interval"), data.get("chase_interval_unit") or "days"
+        if isinstance(interval, int) and isinstance(unit, str) and unit in MINUTES_IN:
+            yield from _interval_faults(interval, unit)
 
 
 class IntakeChanges(Settings):
@@ -177,6 +179,6 @@ class IntakeChanges(Settings):
             yield Fault("project_name", "The project's name cannot be cleared.")
 
 
-def _interval_faults(interval: int, unit: Unit) -> Iterator[Fault]:
-    if not timedelta(minutes=5) <= timedelta(**{unit: interval}) <= timedelta(days=90):
+def _interval_faults(interval: int, unit: str) -> Iterator[Fault]:
+    if not 5 <= interval * MINUTES_IN[unit] <= LONGEST_INTERVAL:
         yield Fault("chase_interval", f"{interval} {unit} is not between 5 minutes and 90 days.")

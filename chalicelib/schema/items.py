@@ -1,10 +1,18 @@
 """Items as callers define them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Any
 
 import msgspec
-from pydantic import ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from chalicelib.domain import limits
 from chalicelib.domain.checks.definitions import check_combined_cost, definition_faults
@@ -14,7 +22,7 @@ from chalicelib.schema.base import Request, faults_of, refusal, within
 from chalicelib.schema.fields import ItemKey, Name, NoteText, Position, ShortText
 
 Positive = Annotated[int, Field(ge=1, le=10**9)]
-Pattern = Annotated[str, Field(min_length=1, max_length=300)]
+Pattern = Annotated[str, Field(min_length=1, max_length=limits.PATTERN_CHARS)]
 
 
 class Option(Request):
@@ -29,7 +37,7 @@ Options = Annotated[list[Option], Field(max_length=100)]
 
 class Constraints(Request):
     formats: Annotated[list[Annotated[str, Field(max_length=100)]], Field(max_length=50)] = Field(
-        []
+        default=[]
     )
     min_width: Position | None = None
     min_height: Position | None = None
@@ -43,8 +51,15 @@ class Constraints(Request):
     transparent_background: bool = False
 
 
+def _option_values(value: object) -> str | list[str]:
+    entries = value if isinstance(value, list) else [value]
+    if not all(type(entry) in (str, int, float) for entry in entries):
+        raise ValueError("Give an option's value, or a list of them")
+    return list(map(str, entries)) if isinstance(value, list) else str(value)
+
+
 class Proposal(Request):
-    value: str | list[str]
+    value: Annotated[str | list[str], BeforeValidator(_option_values)]
     rationale: ShortText = ""
 
 
@@ -77,11 +92,23 @@ def _checked_together(data: object, handler: ValidatorFunctionWrapHandler) -> ob
         try:
             items[index] = NewItem.model_validate(entry)
         except ValidationError as error:
-            faults += within(index, faults_of(error))
+            faults += within(index, wrong := faults_of(error))
+            if rest := _rest_of(entry, wrong, index):
+                items[index] = rest
     faults += _definition_faults({index: item.definition() for index, item in items.items()})
     if faults:
         raise refusal(faults)
     return list(items.values())
+
+
+def _rest_of(entry: object, faults: list[Fault], index: int) -> NewItem | None:
+    """The item without its wrong wording, so that its rules are judged in the same refusal."""
+    wrong = {fault.path.partition(".")[0] for fault in faults}
+    if isinstance(entry, dict) and not wrong & {"type", "assignee", "options"}:
+        right = {name: value for name, value in entry.items() if name not in wrong}
+        with suppress(ValidationError):
+            return NewItem.model_validate({"key": f"unnamed_{index}", "label": "-"} | right)
+    return None
 
 
 def _definition_faults(definitions: dict[int, Definition]) -> Iterator[Fault]:

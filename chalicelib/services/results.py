@@ -70,7 +70,7 @@ def _results(
             reply["results"][item.key] = revealed[item.key]
         elif not answered and query.include_pending:
             reply["results"][item.key] = None
-        elif not answered or item.revision <= mark:
+        elif not answered or item.result_revision <= mark:
             continue
         elif item.type != "secret" and not intake.erased_at:
             reply["results"][item.key] = _value(here, dossier, item)

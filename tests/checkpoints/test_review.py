@@ -74,6 +74,14 @@ def test_an_optional_item_under_revision_keeps_the_intake_open(handin):
     assert story.status()["status"] == "in_progress"
 
 
+def test_answering_a_question_leaves_an_optional_item_optional(handin):
+    story = Story(handin, TEXT, EXTRA)
+    story.submit("tagline", "Fresh")
+    ok(story.portal.post("/v1/portal/items/extra/message", json={"text": "Do I need this?"}))
+    ok(story.revise("extra", "No, skip it."))
+    assert ok(story.portal.post("/v1/portal/finish"))["status"] == "completed"
+
+
 def test_an_unanswered_item_has_nothing_to_revise(handin):
     assert refusal(Story(handin).revise("tagline")) == (409, "item_not_submitted")
 
@@ -127,6 +135,30 @@ def test_a_waived_item_stops_counting_as_missing(handin):
     assert (status["status"], status["progress"]) == ("completed", {"submitted": 1, "total": 1})
     assert story.item("logo")["waived"]
     assert story.events("item.waived")[0]["actor"]["type"] == "person"
+
+
+def test_after_the_last_required_item_is_waived_optional_ones_lapse(handin):
+    story = Story(handin, LOGO, EXTRA)
+    ok(handin.member.post(f"{story.url}/items/logo/waive"))
+    handin.advance(minutes=30)
+    assert story.status()["status"] == "completed"
+
+
+def test_an_answer_by_the_shared_link_does_not_free_a_stalled_item(handin):
+    story = Story(handin, TEXT, LOGO)
+    handin.advance(days=30)
+    story.submit("tagline", "Anything")
+    ok(story.portal.delete("/v1/portal/items/tagline"))
+    assert refusal(handin.agent.delete(f"{story.url}/items/tagline")) == (403, "forbidden")
+
+
+def test_discarding_an_answer_does_not_free_a_stalled_item(handin):
+    story = Story(handin, EXTRA)
+    story.submit("extra", "Hello")
+    ok(story.revise("extra"))
+    handin.advance(days=30)
+    retyped = story.change_item("extra", type="boolean", discard_submitted_value=True)
+    assert refusal(retyped) == (403, "forbidden")
 
 
 def test_after_a_stall_only_a_person_may_go_on_without_an_item(handin):

@@ -7,7 +7,7 @@ its calls, each on what they last saw.
 import re
 from itertools import count
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -140,6 +140,7 @@ def test_no_sequence_of_calls_gets_a_key_past_a_checkpoint(handin):
         derandomize=True,
         deadline=None,
         database=None,
+        phases=[Phase.generate],  # shrinking over HTTP takes minutes
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(lambda: SideDoors(handin), settings=search)

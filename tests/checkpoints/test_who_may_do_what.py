@@ -69,6 +69,11 @@ def test_a_key_that_cannot_write_gets_no_portal_token(handin):
     assert urls == {f"{handin.base_url}/portal/"}
 
 
+def test_who_may_not_is_told_so_before_what_is_wrong_with_their_body(local):
+    assert local.key("intakes:read").post("/v1/intakes", json={}).status_code == 403
+    assert local.key("admin").post("/v1/keys", json={}).status_code == 403
+
+
 def test_a_key_opens_no_portal(handin):
     Story(handin)
     assert handin.key("admin").get("/v1/portal").status_code == 401

@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from chalicelib.domain.errors import Unavailable
 from tests.support.faults import Failing
 from tests.support.harness import CLIENT
@@ -92,11 +94,14 @@ def test_finish_sends_valid_drafts_and_names_what_is_left(handin):
     assert ok(finish(story))["status"] == "completed"
 
 
-def test_finish_sends_a_hundred_drafts(local):
+@pytest.mark.parametrize("draft", ["Another", "First "], ids=["new", "as sent"])
+def test_finish_sends_a_hundred_drafts(local, draft):
     story = Story(local, *texts(100))
     for n in range(100):
-        ok(story.draft(f"k{n}", f"answer {n}"))
+        story.submit(f"k{n}", "First")
+        ok(story.draft(f"k{n}", draft))
     assert ok(finish(story))["progress"] == {"submitted": 100, "total": 100}
+    assert set(story.results()["results"].values()) == {draft.strip()}
 
 
 def test_a_changed_answer_is_submitted_again_and_the_old_one_is_history(handin):
@@ -123,6 +128,7 @@ def test_only_new_is_counted_for_each_key(handin):
     assert story.results(only_new=True)["results"] == {"k0": "a"}
     story.submit("k1", "b")
     assert story.results(only_new=True)["results"] == {"k1": "b"}
+    ok(story.change_item("k0", help="Reworded"))
     assert story.results(only_new=True)["results"] == {}
     assert len(story.results(only_new=False)["results"]) == 2
     assert len(story.results(handin.key("intakes:read"), only_new=True)["results"]) == 2

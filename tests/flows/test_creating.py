@@ -95,16 +95,17 @@ def test_warnings_do_not_block(local):
 def test_one_refusal_names_every_wrong_field_and_stores_nothing(handin):
     items = [
         {"key": "Logo", "type": "picture", "label": "Logo"},
-        {"key": "plan", "type": "select", "label": "Plan"},
+        {"key": "plan", "type": "select", "label": ""},
         TEXT | {"requierd": False},
         TEXT | {"key": "code", "pattern": "("},
         TEXT | {"key": "code"},
     ]
     client = {"email": "růžena@example.com", "name": "R", "timezone": "Prague"}
-    reply = handin.agent.post("/v1/intakes", json={"client": client, "items": items, "due": "x"})
+    body = {"client": client, "items": items, "due": "x", "chase_interval": 91}
+    reply = handin.agent.post("/v1/intakes", json=body)
     assert paths(reply) == {
-        *("project_name", "due", "client.email", "client.timezone"),
-        *("items.0.key", "items.0.type", "items.1.options", "items.2.requierd"),
+        *("project_name", "due", "chase_interval", "client.email", "client.timezone"),
+        *("items.0.key", "items.0.type", "items.1.label", "items.1.options", "items.2.requierd"),
         *("items.3.pattern", "items.4.key"),
     }
     message = reply.json()["message"]

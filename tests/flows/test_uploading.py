@@ -116,6 +116,22 @@ def test_an_idle_list_is_sent_unless_an_upload_is_open(handin):
     assert story.status()["status"] == "completed"
 
 
+def test_files_that_are_not_sent_yet_outlast_the_agents_edits(handin):
+    story = Story(handin, PHOTOS)
+    ok(story.upload("photos", "a.png", samples.png()))
+    ok(handin.agent.post(f"{story.url}/items", json={"items": [MENU]}))
+    assert refusal(handin.agent.delete(f"{story.url}/items/photos")) == (409, "item_answered")
+    handin.advance(minutes=30)
+    assert story.item("photos")["status"] == "submitted"
+
+
+def test_a_client_can_stand_by_a_file_after_a_note(handin):
+    story = Story(handin, MENU)
+    ok(story.upload("menu", "menu.pdf", samples.pdf()))
+    ok(story.revise("menu", "Is this the latest?"))
+    assert story.submit("menu", None)["status"] == "completed"
+
+
 def test_a_removed_file_is_deleted_unless_it_was_ever_sent(handin):
     story = Story(handin, PHOTOS)
     ok(story.upload("photos", "sent.png", samples.png()))

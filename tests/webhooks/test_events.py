@@ -52,7 +52,7 @@ def test_each_event_has_its_fields_and_no_others(handin, receiver):
         "intake.archived": set(),
         "intake.stalled": {"attempts", "reason", "missing_items"},
         "intake.overdue": {"due_date", "outstanding_items"},
-        "client.viewed": {"client_email"},
+        "client.viewed": {"client_email", "viewed_by"},
         "decision.answered": {"item_key"},
         "secret.revealed": {"item_key"},
     }

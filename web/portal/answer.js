@@ -124,7 +124,7 @@ export class Answer extends EventTarget {
 
   async send() {
     const { value } = this;
-    if (value === undefined && this.item.type !== "file_list") {
+    if (value === undefined && !this.item.files) {
       return this.refuse(t(this.isSent ? "emptied" : "empty"));
     }
     await this.#submit(async () => {

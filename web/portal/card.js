@@ -113,13 +113,14 @@ function sendButton(answer, firstMistake) {
     await answer.send();
     if (document.activeElement === element) firstMistake()?.focus();
   });
-  element.hidden = type === "file" || type === "image";
 
   function refresh() {
     const isDue = answer.isChanged || answer.item.status === "needs_revision";
     const isDone = answer.isSent && !isDue;
     const action = t(type === "file_list" ? "thats_all" : "send");
     element.className = `button ${isDue ? "primary" : isShort ? "idle" : isDone ? "done" : ""}`;
+    // A single file is sent as it arrives. The button is for standing by it after a note.
+    element.hidden = (type === "file" || type === "image") && !(isDue && answer.item.files?.length);
     element.setAttribute("aria-disabled", `${isDone}`);
     // Tab sends a changed short answer anyway, and would land on a button about to vanish.
     element.tabIndex = isShort && answer.isChanged ? -1 : 0;

@@ -64,7 +64,7 @@ const isExcused = ({ item, isChanged }) => Boolean(item.message?.unavailable) &&
 function isLeft(answer) {
   const { item, isSettled, isChanged, holdsSecret, faults } = answer;
   if (isChanged) return holdsSecret || faults.length > 0;
-  return (item.required || item.status === "needs_revision") && !isSettled && !isExcused(answer);
+  return (item.required || item.submitted_at !== null) && !isSettled && !isExcused(answer);
 }
 
 /**
@@ -73,12 +73,13 @@ function isLeft(answer) {
  */
 function pointOutUnsaved(answers) {
   const unsaved = answers.filter(
-    ({ standing, value, isUploading }) =>
-      isUploading || (standing === "unsent" && value !== undefined),
+    ({ standing, value, isUploading, isSent }) =>
+      isUploading || (standing === "unsent" && (value !== undefined || isSent)),
   );
   for (const answer of unsaved) {
     if (answer.isUploading) answer.refuse(t("still_uploading"));
-    if (answer.holdsSecret) answer.refuse(t("secret_unsent"));
+    else if (answer.holdsSecret) answer.refuse(t("secret_unsent"));
+    else if (answer.value === undefined) answer.refuse(t("emptied"));
   }
   if (unsaved.length) goTo(unsaved[0]);
   return unsaved.length > 0;

@@ -14,7 +14,12 @@ export function openQuestion(answer, unavailable) {
   const title = h("h2", { id: uniqueId() }, t(name));
   const dialog = h("dialog", { class: "card", "aria-labelledby": title.id });
   const error = h("p", { class: "error", role: "alert", id: uniqueId() });
-  const box = h("textarea", { rows: 4, id: uniqueId(), "aria-describedby": error.id });
+  const box = h("textarea", {
+    rows: 4,
+    maxlength: 2000,
+    id: uniqueId(),
+    "aria-describedby": error.id,
+  });
   const submit = h("button", { class: "button primary" }, t("send"));
 
   /** @param {Event} event */

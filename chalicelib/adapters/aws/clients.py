@@ -58,5 +58,7 @@ def reaching(service: str) -> Iterator[None]:
     except (BotoCoreError, ClientError) as error:
         # AWS's own message can quote the request, so only the code is logged.
         cause = code_of(error) if isinstance(error, ClientError) else type(error).__name__
+        if cause == "ValidationException":  # our own fault, which no retry mends
+            raise
         log.warning("%s failed: %s", service, cause)
         raise Unavailable(f"{service} failed ({cause}). Try again.") from error

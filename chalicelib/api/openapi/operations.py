@@ -9,7 +9,7 @@ from chalice.app import Response
 
 from chalicelib.api.openapi.schemas import Json, Schemas
 from chalicelib.api.route import Route
-from chalicelib.schema.replies import Error, Redirect, RevisionRequested
+from chalicelib.schema.replies import Error, Redirect
 
 SECURITY: dict[str, list[Json]] = {
     "account": [{"apiKey": []}, {"signIn": []}],
@@ -109,8 +109,8 @@ def _own_replies(route: Route, schemas: Schemas) -> Json:
         success["content"] = _as_json(schemas.reply(reply))
     if _is_page(route):
         return {"200": success, "404": {"description": "There is no such link.", "content": HTML}}
-    if reply is RevisionRequested:
-        return {"200": success, "202": success | {"description": "The note is held for a person."}}
+    if route.is_pending:
+        return {"200": success, "202": success | {"description": "It waits for a person."}}
     return {str(route.status): success}
 
 

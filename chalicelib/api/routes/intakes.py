@@ -17,7 +17,12 @@ ROUTES = [
     Route("POST", INTAKE + "/send", "services.editing:send_intake"),
     Route("POST", INTAKE + "/archive", "services.editing:archive_intake"),
     Route("POST", INTAKE + "/link", "services.editing:replace_link"),
-    Route("POST", INTAKE + "/revision", "services.items:request_revision"),
+    Route(
+        "POST",
+        INTAKE + "/revision",
+        "services.items:request_revision",
+        is_pending=lambda reply: reply["status"] == "awaiting_owner",
+    ),
     Route("POST", INTAKE + "/items", "services.items:add_items", 201),
     Route("PATCH", ITEM, "services.items:update_item"),
     Route("DELETE", ITEM, "services.items:delete_item", 204),

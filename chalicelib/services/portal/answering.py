@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from chalicelib.domain import answers, secrets, uploads
+from chalicelib.domain import answers, lifecycle, secrets, uploads
 from chalicelib.domain.checks.answers import check_answer
 from chalicelib.domain.definition import FILE_TYPES
 from chalicelib.domain.dossier import Change
@@ -79,6 +79,6 @@ def on_item(call: Call, item_key: str, decide: Callable[[Change, Item], object])
 def act(here: Visit, item_key: str, decide: Callable[[Change, Item], object]) -> Change:
     def act_on_item(change: Change) -> None:
         decide(change, client_item(change, item_key))
-        change.intake.active_at = change.intake.client_last_seen = change.now
+        lifecycle.note_activity(change)
 
     return here.apply(act_on_item)

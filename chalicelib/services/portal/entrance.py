@@ -44,19 +44,19 @@ def _visit(call: Call, parts: Parts) -> Visit:
     token, refusal = call.bearer or "", Unauthenticated(UNKNOWN_LINK)
 
     def admit(intake: Intake) -> Actor:
-        assert here
         actor = recipients.link_holder(intake, tokens.digest(token))
         if actor and not intake.archived_at:
             return actor
-        if actor or signing.is_genuine(call.runtime, here.account, token):
-            raise _dead_link(Dossier(here.account, intake), call.language)
+        if actor or signing.is_genuine(call.runtime, account, token):
+            raise _dead_link(Dossier(account, intake), call.language)
         raise refusal
 
     ids = tokens.ids_of(token, signing.PORTAL, 3)
-    here = visit_as(admit, call.runtime, Address(*ids[:2]), parts) if ids else None
-    if not here:
+    found = visit_as(admit, call.runtime, Address(*ids[:2]), parts) if ids else None
+    if not found:
         raise refusal
-    return here
+    account = found.account
+    return found
 
 
 def _let_in(here: Visit) -> Intake:

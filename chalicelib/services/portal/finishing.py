@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from chalicelib.domain import lifecycle
 from chalicelib.domain.dossier import Change
-from chalicelib.domain.errors import Fault, Invalid
+from chalicelib.domain.errors import Fault, Invalid, TooLarge
 from chalicelib.domain.intake import Item
 from chalicelib.domain.phrases import phrase
 from chalicelib.schema.portal_replies import Finished
@@ -37,12 +38,15 @@ def finish(call: Call) -> Finished:
 def _step(change: Change, language: str | None) -> list[Fault] | None:
     """What stands in the way of finishing, or None if more drafts wait for another commit."""
     intake = change.intake
-    intake.active_at = intake.client_last_seen = change.now
+    lifecycle.note_activity(change)
     faults: list[Fault] = []
+    sent = 0
     for item in intake.client_items:
-        if len(change.events) >= DRAFTS_AT_ONCE:
+        if sent == DRAFTS_AT_ONCE:
             return None
+        was_saved = _is_saved(item)
         faults += _send_saved(change, item, language)
+        sent += was_saved and not _is_saved(item)
     if not faults:
         intake.finished = True
     return faults
@@ -56,9 +60,15 @@ def _send_saved(change: Change, item: Item, language: str | None) -> Iterator[Fa
     except Invalid as refusal:
         for path, message in refusal.faults:
             yield Fault(item.key + path.removeprefix("value"), message)
+    except TooLarge as refusal:
+        yield Fault(item.key, refusal.message)
     else:
         if item.is_missing:
             yield Fault(item.key, NEEDED)
+
+
+def _is_saved(item: Item) -> bool:
+    return item.unsent_files or item.draft_bytes > 0
 
 
 def _is_blank(draft: object) -> bool:

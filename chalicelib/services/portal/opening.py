@@ -35,4 +35,4 @@ def _note_visit(change: Change) -> None:
     if _is_new_visit(intake, change.now):
         intake.client_last_seen = change.now
         viewer = intake.client.email if change.actor.type == "link" else change.actor.name
-        change.record("client.viewed", client_email=viewer)
+        change.record("client.viewed", client_email=viewer, viewed_by=change.actor.type)
