@@ -13,7 +13,18 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from chalicelib.adapters.ports import Check, Delete, Due, Expect, Key, Put, Row, Stale, Write
+from chalicelib.adapters.ports import (
+    MAX_ROW_BYTES,
+    MAX_WRITES,
+    Check,
+    Due,
+    Expect,
+    Key,
+    Put,
+    Row,
+    Stale,
+    Write,
+)
 from infra.local.disk import using_disk
 
 PAGE = 500
@@ -31,6 +42,23 @@ DUE_INDEX = """
     CREATE INDEX IF NOT EXISTS due ON main_rows (due_shard, due_at, pk, sk)
     WHERE due_shard IS NOT NULL;
 """
+# A commit is one insert into this view. Python gives up its global lock for every statement, and
+# to win it back a dozen times while holding the write lock made writers queue for a second.
+WRITES = f"""
+    CREATE TEMP VIEW writes (action, target, expected, {COLUMNS})
+    AS SELECT '', '', '', {COLUMNS} FROM main_rows;
+"""
+ON_WRITE = f"""
+    CREATE TEMP TRIGGER write_{{0}} INSTEAD OF INSERT ON writes WHEN new.target = '{{0}}' BEGIN
+        SELECT RAISE(ABORT, 'stale') WHERE new.expected IS NOT NULL
+            AND ifnull((SELECT version FROM {{0}} WHERE pk = new.pk AND sk = new.sk), '')
+            NOT IN (new.expected, ifnull(new.version, new.expected));
+        DELETE FROM {{0}} WHERE new.action = 'Delete' AND pk = new.pk AND sk = new.sk;
+        REPLACE INTO {{0}} ({COLUMNS})
+            SELECT new.{COLUMNS.replace(", ", ", new.")} WHERE new.action = 'Put';
+    END;
+"""
+EXPECTED: dict[object, str | None] = {Expect.ANYTHING: None, Expect.ABSENT: ""}
 
 
 class SqliteRows:
@@ -40,6 +68,7 @@ class SqliteRows:
         path.touch(mode=0o600)
         self._writer, self._writing = _connect(path), Lock()
         self._writer.executescript("".join(map(TABLE.format, TABLES.values())) + DUE_INDEX)
+        self._writer.executescript(WRITES + "".join(map(ON_WRITE.format, TABLES.values())))
         self._reader, self._reading = _connect(path), Lock()
         self._empty_log()  # a crash may have come between a secret's deletion and this
 
@@ -88,12 +117,16 @@ class SqliteRows:
             after = page[-1]
 
     def commit(self, writes: Sequence[Write]) -> None:
+        _require_portable(writes)
+        if not writes:
+            return
+        values = [value for write in writes for value in _from_write(write)]
+        each = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(writes))
         with using_disk(), self._writing:
-            with self._writer:
-                self._writer.execute("BEGIN IMMEDIATE")
-                for write in writes:
-                    self._check(write)
-                    self._apply(write)
+            try:
+                self._writer.execute(f"INSERT INTO writes VALUES {each}", values)
+            except sqlite3.IntegrityError:
+                raise Stale from None
             if any(_key(w).table == "secrets" and not isinstance(w, Check) for w in writes):
                 self._empty_log()
 
@@ -118,23 +151,6 @@ class SqliteRows:
         with using_disk(), self._reading:
             return self._reader.execute(statement, values).fetchall()
 
-    def _check(self, write: Write) -> None:
-        if write.expect is Expect.ANYTHING:
-            return
-        key = _key(write)
-        statement = f"SELECT version FROM {TABLES[key.table]} WHERE pk = ? AND sk = ?"
-        (found,) = self._writer.execute(statement, key[:2]).fetchone() or (Expect.ABSENT,)
-        if found != write.expect and not (isinstance(write, Put) and found == write.row.version):
-            raise Stale
-
-    def _apply(self, write: Write) -> None:
-        table = TABLES[_key(write).table]
-        if isinstance(write, Put):
-            statement = f"REPLACE INTO {table} ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-            self._writer.execute(statement, _from_row(write.row))
-        elif isinstance(write, Delete):
-            self._writer.execute(f"DELETE FROM {table} WHERE pk = ? AND sk = ?", write.key[:2])
-
     def _empty_log(self) -> None:
         """`secure_delete` zeroes a page, but the write-ahead log still has its older copies."""
         # A failure here must not make a stored commit look lost. The next purge tries again.
@@ -146,17 +162,30 @@ def _connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
     connection.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
+        "PRAGMA temp_store = MEMORY;"
     )
     return connection
+
+
+def _require_portable(writes: Sequence[Write]) -> None:
+    """DynamoDB's limits hold here too, so that a commit which works on one works on both."""
+    bodies = (write.row.body for write in writes if isinstance(write, Put))
+    if len(writes) > MAX_WRITES or any(len(body.encode()) > MAX_ROW_BYTES for body in bodies):
+        raise ValueError("The commit is too large.")
 
 
 def _key(write: Write) -> Key:
     return write.row.key if isinstance(write, Put) else write.key
 
 
+def _from_write(write: Write) -> tuple[object, ...]:
+    key, expected = _key(write), EXPECTED.get(write.expect, write.expect)
+    content = _from_row(write.row) if isinstance(write, Put) else (None,) * 6
+    return (type(write).__name__, TABLES[key.table], expected, *key[:2], *content)
+
+
 def _from_row(row: Row) -> tuple[object, ...]:
-    due = row.due or (None, None)
-    return (*row.key[:2], row.version, row.format, row.body, *due, row.expires_at)
+    return (row.version, row.format, row.body, *(row.due or (None, None)), row.expires_at)
 
 
 def _to_row(table: Any, *columns: Any) -> Row:
