@@ -7,6 +7,7 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
+import msgspec
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from botocore.session import Session
@@ -24,6 +25,8 @@ COMMON = Config(
     max_pool_connections=64,
 )
 BY_SERVICE = {
+    # Its requests are built in one place, and DynamoDB checks them anyway.
+    "dynamodb": Config(parameter_validation=False),
     "s3": Config(
         signature_version="s3v4",
         s3={"addressing_style": "virtual", "us_east_1_regional_endpoint": "regional"},
@@ -35,8 +38,23 @@ BY_SERVICE = {
     "sesv2": Config(read_timeout=10, retries={"mode": "standard", "total_max_attempts": 1}),
 }
 
-session = cache(Session)
 _making = Lock()  # clients are thread-safe, a session is not
+
+
+@cache
+def session() -> Session:
+    made = Session()
+    for read in ("BatchGetItem", "Query"):
+        made.register(f"before-parse.dynamodb.{read}", _take_as_it_is)
+    return made
+
+
+def _take_as_it_is(**event: Any) -> None:
+    """Rows hold only text, so botocore's slow walk over each attribute would change nothing."""
+    reply = event["response_dict"]
+    if reply["status_code"] == 200:
+        event["customized_response_dict"].update(msgspec.json.decode(reply["body"]))
+        reply["body"] = b""
 
 
 @cache
