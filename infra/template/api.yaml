@@ -5,6 +5,9 @@ Resources:
     Properties:
       Name: !Ref AWS::StackName
       EndpointConfiguration: {Types: [REGIONAL]}
+      # An imported definition takes its type from here. An edge API would add a hop to
+      # X-Forwarded-For, and sign-in would throttle CloudFront's address, not the caller's.
+      Parameters: {endpointConfigurationTypes: REGIONAL}
 
   ApiDeployment:
     Type: AWS::ApiGateway::Deployment

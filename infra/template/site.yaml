@@ -38,9 +38,10 @@ Resources:
               OriginSSLProtocols: [TLSv1.2]
               OriginReadTimeout: 30
               OriginKeepaliveTimeout: 60
-        # CloudFront caches these for 10 seconds, no-store or not, and all clients share /v1/portal.
+        # By default CloudFront may keep these for 10 seconds, and all clients share /v1/portal.
         # No error page is named: it would replace the API's errors too.
         CustomErrorResponses:
+          - {ErrorCode: 404, ErrorCachingMinTTL: 0}
           - {ErrorCode: 500, ErrorCachingMinTTL: 0}
           - {ErrorCode: 502, ErrorCachingMinTTL: 0}
           - {ErrorCode: 503, ErrorCachingMinTTL: 0}

@@ -94,6 +94,7 @@ def lambda_(bundle, moto):
         "HANDIN_MAIL_FROM": SENDER,
         "HANDIN_MAIL_CONFIGURATION_SET": "handin",
         "HANDIN_ORIGIN_SECRET": "proof",
+        "TZ": ":UTC",  # as Lambda sets it, which some libraries stumble over
         "PYTHONPATH": str(bundle),
         "PYTHONTZPATH": str(bundle / "tzdata" / "zoneinfo"),
     }

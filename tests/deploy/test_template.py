@@ -41,6 +41,11 @@ def test_the_gateway_has_every_path_and_a_catch_all():
     assert API["paths"].keys() == {*app.app.routes, "/{proxy+}"}
 
 
+def test_the_imported_api_is_regional():
+    parameters = RESOURCES["RestApi"]["Properties"]["Parameters"]
+    assert parameters["endpointConfigurationTypes"] == "REGIONAL"
+
+
 def test_sibling_variables_share_a_name():
     variables = {(p[: m.start()], m[0]) for p in API["paths"] for m in re.finditer(r"\{.+?\}", p)}
     assert len(variables) == len({parent for parent, _ in variables})
