@@ -1,6 +1,5 @@
 """`handin deploy` and `handin package`."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
 DEFAULT_STACK = "handin"
 INTERRUPTED = "CloudFormation carries on with what it has begun. Run this again to finish."
 
-Region = Annotated[str | None, typer.Option(help="Default: AWS_DEFAULT_REGION, or your profile's.")]
+Region = Annotated[str | None, typer.Option(help="Default: AWS_REGION, or your profile's.")]
 
 
 def deploy(
@@ -35,7 +34,7 @@ def deploy(
     stack: Annotated[str, typer.Option(help="The CloudFormation stack's name.")] = DEFAULT_STACK,
     region: Region = None,
 ) -> None:
-    """Deploy to AWS, or upgrade in place. An option that is left out keeps its value."""
+    """Deploy to AWS, or upgrade in place. A setting that is left out keeps its value."""
     from infra.deploy import deploying
     from infra.deploy.stack import talking_to_aws
 
@@ -47,8 +46,7 @@ def deploy(
     }
     given = {name: value for name, value in named.items() if value is not None}
     given |= dict(map(_setting, settings or []))
-    use_region(region)
-    with as_command(), talking_to_aws():
+    with as_command(), talking_to_aws(region):
         try:
             _welcome(deploying.deploy(stack, given, typer.echo))
         except KeyboardInterrupt:
@@ -63,12 +61,6 @@ def package(out: Annotated[Path, typer.Option(metavar="DIR", help="Where to writ
     with as_command():
         release = build_release(out, typer.echo)
         typer.echo(f"Wrote {release.template}, {release.bundle} and {release.pages}")
-
-
-def use_region(region: str | None) -> None:
-    """Through the environment, because the adapters' clients read it there too."""
-    if region := region or os.environ.get("AWS_REGION"):  # which botocore alone ignores
-        os.environ["AWS_DEFAULT_REGION"] = region
 
 
 def _setting(text: str) -> tuple[str, str]:
@@ -86,10 +78,10 @@ def _welcome(stack: "Stack") -> None:
     from infra.doctor.findings import examine
 
     typer.echo(f"\nHandin answers at {stack.outputs['BaseUrl']}")
+    if domain := stack.parameters.get("DomainName"):
+        typer.echo(f"For that, DNS needs: {domain} CNAME {stack.outputs['DistributionDomain']}")
     if link := setup_link(stack):
         typer.echo(f"Choose the owner's password. The link works once:\n  {link}")
-    if domain := stack.parameters.get("DomainName"):
-        typer.echo(f"DNS needs: {domain} CNAME {stack.outputs['DistributionDomain']}")
     if to_do := [finding for finding in examine(aws.first_steps(stack)) if finding.mend]:
         typer.echo("\n".join(["\nStill to do:", *map(str, to_do)]))
-    typer.echo(f"\n`handin doctor --stack {stack.name}` checks all this at any time.")
+    typer.echo(f"\n`handin doctor {stack.options}` checks all this at any time.")

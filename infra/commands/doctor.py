@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from infra.commands.deploy import DEFAULT_STACK, Region, use_region
+from infra.commands.deploy import DEFAULT_STACK, Region
 from infra.commands.foreground import as_command
 
 DEFAULT_DATA = Path("handin-data")
@@ -27,8 +27,7 @@ def doctor(
 
     if data and stack:
         raise typer.BadParameter("Give --data or --stack, not both.")
-    use_region(region)
-    with as_command(), talking_to_aws():
+    with as_command(), talking_to_aws(region):
         if data or (not stack and DEFAULT_DATA.exists()):
             checks = machine.checks(data or DEFAULT_DATA, os.environ, dkim_selector)
         else:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from infra.deploy import parameters, uploads
 from infra.deploy.release import Release, Say, build_release
 from infra.deploy.rollout import Rollout
-from infra.deploy.stack import Stack
+from infra.deploy.stack import Stack, region
 from infra.local.disk import CannotStart
 from infra.template import read_part
 
@@ -37,12 +37,13 @@ def deploy(name: str, given: Mapping[str, str], say: Say) -> Stack:
         raise CannotStart("--stack takes up to 40 small letters, digits and hyphens.")
     rollout = Rollout(name, say)
     existing = rollout.clear_the_way()
-    _require_ours(existing, given)
+    _require_ours(name, existing, given)
     values = parameters.settle(given, existing)
     with TemporaryDirectory() as scratch:
         release = build_release(Path(scratch), say)
         code, template_url = _upload(release, _releases_bucket(name, say), say)
-        say(f"Updating {name}" if existing else f"Creating {name}. CloudFront takes some minutes")
+        where = f"{name} in {region()}"
+        say(f"Updating {where}" if existing else f"Creating {where}. CloudFront takes some minutes")
         stack = rollout.apply(
             existing,
             TemplateURL=template_url,
@@ -55,13 +56,14 @@ def deploy(name: str, given: Mapping[str, str], say: Say) -> Stack:
     return stack
 
 
-def _require_ours(existing: Stack | None, given: Mapping[str, str]) -> None:
+def _require_ours(name: str, existing: Stack | None, given: Mapping[str, str]) -> None:
     if existing and "OriginSecret" not in existing.parameters:
-        raise CannotStart(
-            f"The stack {existing.name} is not Handin's. Choose another with --stack."
-        )
+        raise CannotStart(f"The stack {name} is not Handin's. Choose another with --stack.")
     if not existing and not given.keys() >= {"MailFrom", "AlarmEmail"}:
-        raise CannotStart(FIRST_TIME)
+        raise CannotStart(
+            f"There is no stack {name} in {region()}. To upgrade one, give its --stack and"
+            f" --region.\n{FIRST_TIME}"
+        )
 
 
 def _releases_bucket(name: str, say: Say) -> str:

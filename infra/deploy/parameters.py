@@ -12,6 +12,8 @@ from infra.template import read_part
 
 # The others have an option of their own, or are worked out here.
 ADJUSTABLE = ("RequestsPerSecond", "JobConcurrency", "LogRetentionDays")
+# Workers keep the pace on average, so a single second can run over it.
+SHARE_OF_SEND_RATE = 0.8
 
 
 def settle(given: Mapping[str, str], existing: Stack | None) -> dict[str, str]:
@@ -22,9 +24,10 @@ def settle(given: Mapping[str, str], existing: Stack | None) -> dict[str, str]:
     _require_certificate(merged.get("DomainName", ""), merged.get("CertificateArn", ""))
     values["CreateMailIdentity"] = str(_needs_own_identity(merged["MailFrom"], existing)).lower()
     quota = operator_client("sesv2").get_account()["SendQuota"]
-    values["MailRate"] = f"{quota['MaxSendRate']:g}"
+    values["MailRate"] = f"{quota['MaxSendRate'] * SHARE_OF_SEND_RATE:g}"
     if not existing:
         values["OriginSecret"] = secrets.token_hex(32)
+        values.setdefault("JobConcurrency", str(min(usual_jobs(), room_for_jobs(lambda_quota()))))
     return values
 
 
@@ -35,6 +38,20 @@ def as_request(values: Mapping[str, str], existing: Stack | None) -> list[dict[s
         *({"ParameterKey": name, "ParameterValue": value} for name, value in values.items()),
         *({"ParameterKey": name, "UsePreviousValue": True} for name in sorted(kept)),
     ]
+
+
+def usual_jobs() -> int:
+    return int(read_part("settings")["Parameters"]["JobConcurrency"]["Default"])
+
+
+def lambda_quota() -> int:
+    limits = operator_client("lambda").get_account_settings()["AccountLimit"]
+    return int(limits["UnreservedConcurrentExecutions"])
+
+
+def room_for_jobs(quota: int) -> int:
+    """The API draws on the same quota, which can be as low as 10. Lambda takes no less than 2."""
+    return max(2, quota // 3)
 
 
 def address(text: str) -> str:

@@ -1,5 +1,6 @@
 """Finding a stack in the operator's AWS account."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -33,6 +34,11 @@ class Stack(NamedTuple):
     outputs: dict[str, str]
 
     @property
+    def options(self) -> str:
+        """No command remembers these from the last."""
+        return f"--stack {self.name} --region {region()}"
+
+    @property
     def runtime(self) -> Runtime:
         """Handin's services on the stack's data, with the operator's own credentials."""
         return wiring.on_aws({name: self.outputs[output] for name, output in ENVIRONMENT.items()})
@@ -41,6 +47,10 @@ class Stack(NamedTuple):
 def operator_client(service: str) -> Any:
     """From the adapters' session, so that a profile asks for its one-time code only once."""
     return session().create_client(service, config=PATIENT)
+
+
+def region() -> str:
+    return str(operator_client("cloudformation").meta.region_name)
 
 
 def find_stack(name: str) -> Stack | None:
@@ -60,8 +70,7 @@ def find_stack(name: str) -> Stack | None:
 def working_stack(name: str) -> Stack:
     stack = find_stack(name)
     if not stack:
-        region = operator_client("cloudformation").meta.region_name
-        raise CannotStart(f"There is no stack {name} in {region}. Check --stack and the region.")
+        raise CannotStart(f"There is no stack {name} in {region()}. Check --stack and the region.")
     if not stack.outputs.keys() >= set(ENVIRONMENT.values()):
         raise CannotStart(f"{name} is not a working Handin ({stack.status}). Run `handin deploy`.")
     return stack
@@ -73,8 +82,10 @@ def runtime_of(stack_name: str) -> Runtime:
 
 
 @contextmanager
-def talking_to_aws() -> Iterator[None]:
-    """Name the cause in one line."""
+def talking_to_aws(in_region: str | None = None) -> Iterator[None]:
+    """Choose the region, and name the cause of a failure in one line."""
+    if chosen := in_region or os.environ.get("AWS_REGION"):  # which botocore alone ignores
+        os.environ["AWS_DEFAULT_REGION"] = chosen  # the adapters' clients read it there too
     try:
         yield
     except NoCredentialsError:

@@ -1,8 +1,10 @@
 """The checks of a deployed stack."""
 
-from infra.deploy.parameters import domain_of
+import shlex
+
+from infra.deploy.parameters import domain_of, lambda_quota, room_for_jobs, usual_jobs
 from infra.deploy.rollout import STUCK, SUCCEEDED
-from infra.deploy.stack import Stack, operator_client
+from infra.deploy.stack import Stack, operator_client, region
 from infra.doctor import ses, shared
 from infra.doctor.findings import Checks, Finding, failure, fine, warning
 
@@ -53,28 +55,37 @@ def _dead_letters(queue: str, read_logs: str) -> Finding:
     return failure(
         f"{count} waiting.",
         f"{read_logs}\nThe sweeps retry jobs by themselves, but a bounce in there was not noted.\n"
-        f"Read them in the SQS console, then: aws sqs purge-queue --queue-url {queue}",
+        "Read them in the SQS console, then:\n"
+        f"  aws sqs purge-queue --region {region()} --queue-url {queue}",
     )
 
 
 def _alarms(stack: Stack) -> Finding:
-    found = operator_client("sns").list_subscriptions_by_topic(TopicArn=stack.outputs["AlarmTopic"])
+    topic, owner = stack.outputs["AlarmTopic"], stack.parameters["AlarmEmail"]
+    found = operator_client("sns").list_subscriptions_by_topic(TopicArn=topic)
     heard = [
         s["Endpoint"] for s in found["Subscriptions"] if s["SubscriptionArn"].startswith("arn")
     ]
     if heard:
         return fine(f"They go to {', '.join(heard)}.")
-    mend = f"Confirm the mail that AWS Notifications sent to {stack.parameters['AlarmEmail']}."
-    return warning("Nobody hears them.", mend)
+    # CloudFormation never asks again, because it does not see the request expire.
+    return warning(
+        "Nobody hears them.",
+        f"Confirm the mail that AWS Notifications sent to {owner}. If it has expired:\n"
+        f"  aws sns subscribe --region {region()} --topic-arn {topic} --protocol email"
+        f" --notification-endpoint {shlex.quote(owner)}",
+    )
 
 
 def _concurrency(for_jobs: int) -> Finding:
-    limits = operator_client("lambda").get_account_settings()["AccountLimit"]
-    free = limits["UnreservedConcurrentExecutions"]
-    if free >= 2 * for_jobs:
-        return fine(f"{free} functions may run at once.")
-    return warning(
-        f"Only {free} functions may run at once, so a burst of jobs can starve the API.",
-        "Raise Lambda's 'Concurrent executions' in Service Quotas,\n"
-        f"or deploy with --set JobConcurrency={max(2, free // 2)}.",
-    )
+    quota, usual = lambda_quota(), usual_jobs()
+    text = f"{quota} functions may run at once, and JobConcurrency is {for_jobs}."
+    room = room_for_jobs(quota)
+    raise_quota = "Raise Lambda's 'Concurrent executions' in Service Quotas"
+    if for_jobs > room:
+        mend = f"{raise_quota},\nor deploy with --set JobConcurrency={room}."
+        return warning(f"{text} A burst of jobs can starve the API.", mend)
+    if room < usual:
+        mend = f"{raise_quota},\nthen deploy with --set JobConcurrency={usual}."
+        return warning(f"{text} Past that quota the API answers 503.", mend)
+    return fine(text)

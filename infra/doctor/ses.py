@@ -6,6 +6,7 @@ from infra.doctor import outside, shared
 from infra.doctor.findings import Finding, failure, fine, warning
 
 SPF = "include:amazonses.com"
+GIVEN_UP = "SES has stopped looking for the records: retry the verification in its console."
 
 
 def account() -> Finding:
@@ -30,9 +31,9 @@ def dkim(sender: str) -> Finding:
         return fine(f"Mail from {domain} is signed.")
     zone = signing.get("SigningHostedZone", "dkim.amazonses.com")
     records = [f"{t}._domainkey.{domain} CNAME {t}.{zone}" for t in signing.get("Tokens", [])]
-    mend = _add_to_dns(records) if records else f"Switch on Easy DKIM for {domain} in SES."
+    mend = _add_to_dns(records) if records else f"Verify {domain} in SES, with Easy DKIM."
     if signing.get("Status") == "FAILED":
-        mend += "\nSES has stopped looking for them: retry the verification in its console."
+        mend += f"\n{GIVEN_UP}"
     if identity["VerifiedForSendingStatus"]:
         return warning(f"Mail from {domain} is not signed.", mend)
     return failure(f"No mail leaves until SES has verified {domain}.", mend)
@@ -40,14 +41,16 @@ def dkim(sender: str) -> Finding:
 
 def envelope(sender: str) -> Finding:
     """SPF is checked for the domain that takes the bounces, not for the sender's."""
-    bounces = (find_identity(sender) or {}).get("MailFromAttributes", {}).get("MailFromDomain")
-    if not bounces:
+    mail_from = (find_identity(sender) or {}).get("MailFromAttributes", {})
+    if not (bounces := mail_from.get("MailFromDomain")):
         text = "The envelope is Amazon's, so DMARC rests on DKIM alone."
         return warning(text, "Give the identity a custom MAIL FROM domain in the SES console.")
     exchanger = f"feedback-smtp.{operator_client('sesv2').meta.region_name}.amazonses.com"
     mend = _add_to_dns([f"{bounces} MX 10 {exchanger}", f'{bounces} TXT "v=spf1 {SPF} ~all"'])
     if [record.split()[-1] for record in outside.lookup(bounces, "MX")] != [exchanger]:
         return warning(f"{bounces} does not lead to SES.", mend)
+    if mail_from["MailFromDomainStatus"] == "FAILED":
+        return warning(f"SES does not use {bounces}.", GIVEN_UP)
     return shared.spf(bounces, mend, naming=SPF)
 
 

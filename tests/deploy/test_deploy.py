@@ -11,7 +11,7 @@ from botocore.session import Session
 from chalicelib.services import jobs, operating
 from chalicelib.store.jobs import Job, job_key, put_job
 from infra.deploy import parameters, release, rollout, trimming, wheels
-from infra.deploy.stack import find_stack, operator_client, runtime_of
+from infra.deploy.stack import find_stack, operator_client, region, runtime_of
 from infra.template import build_template
 from tests.deploy.commands import handin_says
 from tests.support.emulator import running_ministack
@@ -75,6 +75,7 @@ def test_a_first_deploy_works_and_a_second_keeps_data_and_keys(emulator, name):
     first = find_stack(name)
     assert "MainTable: CREATE_COMPLETE" in said
     assert "_dmarc.studio.example" in said
+    assert f"handin doctor --stack {name} --region {region()}" in said
     token = re.search(rf"{first.outputs['BaseUrl']}/dashboard/#/link/(\S+)", said)[1]
     page = operator_client("s3").head_object(
         Bucket=first.outputs["WebBucket"], Key="portal/main.js"
@@ -127,6 +128,28 @@ def test_a_failed_deploy_names_its_cause_and_can_be_run_again(name, monkeypatch)
 def test_a_mistake_is_refused_before_anything_is_made(name, options, cause):
     assert cause in deploy(name, *options, exit_code=1)
     assert not find_stack(f"{name}-releases")
+
+
+def test_an_upgrade_in_the_wrong_region_says_where_it_looked(name, monkeypatch):
+    monkeypatch.setattr("infra.deploy.stack.session", Session)  # one that has no region yet
+    elsewhere = {"AWS_DEFAULT_REGION": "us-east-1", "AWS_REGION": "eu-north-1"}
+    missing = f"There is no stack {name} in eu-north-1"
+    assert missing in deploy(name, exit_code=1, **elsewhere)
+    assert missing in handin_says("account", "list", "--stack", name, exit_code=1, **elsewhere)
+
+
+@pytest.mark.parametrize(
+    ("quota", "given", "jobs"),
+    [(10, {}, "3"), (1000, {}, "20"), (10, {"JobConcurrency": "8"}, "8")],
+)
+def test_jobs_leave_the_api_room_in_a_new_accounts_quota(monkeypatch, quota, given, jobs):
+    monkeypatch.setattr(parameters, "lambda_quota", lambda: quota)
+    assert parameters.settle({"MailFrom": "a@new.example"} | given, None)["JobConcurrency"] == jobs
+
+
+def test_mail_is_paced_below_what_ses_allows():
+    allowed = operator_client("sesv2").get_account()["SendQuota"]["MaxSendRate"]
+    assert 0 < float(parameters.settle({"MailFrom": "a@new.example"}, None)["MailRate"]) < allowed
 
 
 def test_a_strangers_stack_is_left_alone(name):

@@ -7,7 +7,8 @@ import pytest
 from botocore.stub import Stubber
 
 from infra.deploy import parameters
-from infra.doctor import ses, shared
+from infra.deploy.stack import Stack
+from infra.doctor import aws, ses, shared
 from infra.doctor.findings import examine
 from infra.local.installation import install
 from tests.deploy.commands import handin_says
@@ -93,18 +94,29 @@ def test_an_unverified_domain_gets_its_dkim_records(amazon):
     assert "abc._domainkey.studio.example CNAME abc.dkim.amazonses.com" in finding.mend
 
 
-def test_the_records_that_spf_asks_for_satisfy_it(amazon, dns):
+def test_the_records_that_spf_asks_for_satisfy_it_unless_ses_has_given_up(amazon, dns):
     envelope = {
         "MailFromDomain": BOUNCES,
         "MailFromDomainStatus": "PENDING",
         "BehaviorOnMxFailure": "USE_DEFAULT_VALUE",
     }
-    for _ in range(2):
-        amazon.says("get_email_identity", {"MailFromAttributes": envelope})
+    for attributes in (envelope, envelope, envelope | {"MailFromDomainStatus": "FAILED"}):
+        amazon.says("get_email_identity", {"MailFromAttributes": attributes})
     for record in ses.envelope(SENDER).mend.splitlines()[1:]:
         name, kind, value = record.split(maxsplit=2)
         dns[name, kind] = [value.strip('"')]
     assert ses.envelope(SENDER).verdict == "ok"
+    assert "retry the verification" in ses.envelope(SENDER).mend
+
+
+@pytest.mark.parametrize(
+    ("quota", "jobs", "advice"),
+    [(10, "20", "JobConcurrency=3."), (10, "3", "JobConcurrency=20."), (1000, "20", "")],
+)
+def test_a_small_lambda_quota_is_named(monkeypatch, quota, jobs, advice):
+    monkeypatch.setattr(aws, "lambda_quota", lambda: quota)
+    stack = Stack("handin", "CREATE_COMPLETE", {"JobConcurrency": jobs}, {"MailFrom": SENDER})
+    assert aws.first_steps(stack)["Lambda"]().mend.rpartition(" ")[2] == advice
 
 
 def test_a_check_that_is_denied_stops_no_other(amazon):
