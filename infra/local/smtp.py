@@ -20,8 +20,10 @@ URL_HELP = (
     " smtps://user:password@host:465 or smtp+plain://host:25."
     " Percent-encode any @, /, ? or # in the user and password."
 )
+# RFC 3463: no such mailbox or domain, a malformed address, a domain without mail, a closed mailbox.
+ABOUT_THE_ADDRESS = re.compile(rb"5\.(?:1\.(?:1|2|3|10)|2\.1)\b")
 # A relay that wants a login or will not relay for us says nothing about the recipient.
-ABOUT_US = re.compile(rb"^5\.7\.|relay|authenticat|sender", re.IGNORECASE)
+ABOUT_US = re.compile(rb"^5\.(?:7\.|1\.[78]\b)|relay|authenticat|sender", re.IGNORECASE)
 
 
 class Relay(NamedTuple):
@@ -91,10 +93,17 @@ class SmtpMail:
 
     def _address(self, smtp: smtplib.SMTP, recipient: str) -> None:
         code, reason = smtp.rcpt(recipient)
-        if code >= 550 and not ABOUT_US.search(reason):
+        if _blames(recipient, code, reason):
             raise MailRefused(f"The mail relay refused the address ({code}).")
         if code not in (250, 251):
             raise MailDeferred(f"The mail relay did not take the recipient ({code}).")
+
+
+def _blames(recipient: str, code: int, reason: bytes) -> bool:
+    if ABOUT_THE_ADDRESS.match(reason):
+        return code >= 500
+    # Relays echo the address, which may hold any word.
+    return code >= 550 and not ABOUT_US.search(reason.replace(recipient.encode(), b""))
 
 
 def _transmit(smtp: smtplib.SMTP, message: bytes) -> None:

@@ -63,6 +63,11 @@ def test_a_message_reaches_its_one_recipient_unchanged(mail_and_last):
     ("step", "reply", "outcome"),
     [
         ("to_recipient", "550 5.1.1 No such user", MailRefused),
+        ("to_recipient", "550 5.1.1 User unknown in relay recipient table", MailRefused),
+        ("to_recipient", "556 5.1.10 Tell the sender: null MX", MailRefused),
+        ("to_recipient", "550 5.2.1 The relay closed this mailbox", MailRefused),
+        ("to_recipient", "553 5.1.8 Domain does not exist", MailDeferred),
+        ("to_recipient", "550 Relaying denied", MailDeferred),
         ("to_recipient", "450 4.2.0 Greylisted", MailDeferred),
         ("to_recipient", "554 5.7.1 Access denied", MailDeferred),
         ("to_recipient", "530 Log in first", MailDeferred),
@@ -75,6 +80,12 @@ def test_smtp_blames_an_address_only_when_the_relay_does(relay, step, reply, out
     setattr(relay, step, reply)
     with pytest.raises(outcome):
         smtp(relay.port).send(TO, MESSAGE, {})
+
+
+def test_a_word_in_the_echoed_address_does_not_excuse_it(relay):
+    relay.to_recipient = "550 <sender@relay.example>: no such user"
+    with pytest.raises(MailRefused):
+        smtp(relay.port).send("sender@relay.example", MESSAGE, {})
 
 
 def test_a_relay_that_is_down_defers():
