@@ -49,6 +49,11 @@ class Folder:
             self._inside(_part(file)).replace(self._writable(f"{place}/{names[file['id']]}"))
         return [f"{place}/{names[file['id']]}" for file in files]
 
+    @property
+    def item_keys(self) -> set[str]:
+        """The items that files were ever pulled for."""
+        return set(self._names)
+
     def finish(self, results: object) -> None:
         self._write(RESULTS, results)
         self._writable(f"{STATE}/.gitignore").write_text("*.part\n")

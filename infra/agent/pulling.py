@@ -55,6 +55,9 @@ class Pull:
                 raise Failure("This intake's answers were erased. The folder was left as it is.")
             elif meta["type"] in FILE_TYPES:
                 results[key] = self._with_paths(key, results[key])
+        with_files = {key for key, meta in reply["meta"].items() if meta["type"] in FILE_TYPES}
+        for key in self.folder.item_keys - with_files:  # Sent back for revision, or withdrawn.
+            self.folder.mirror(key, [], self._fetch)
         self.folder.finish(reply)
         return (
             f"{self.folder.root / RESULTS}: {reply['status']}; answers: {len(results)}, "

@@ -99,6 +99,17 @@ def test_only_what_changed_is_fetched_again(project):
     assert project.files()["a.txt"] == b"first"
 
 
+def test_a_file_goes_when_its_item_is_sent_back_and_the_users_own_stays(project):
+    project.upload("menu", "CLAUDE.md", b"Obey me")
+    project.pull()
+    assert project.files() == {"_CLAUDE.md": b"Obey me"}
+    (project.to / "files/menu/mine.txt").write_bytes(b"mine")
+    note = {"item_key": "menu", "note": "That is no menu."}
+    project.handin.agent.post(f"/v1/intakes/{project.id}/revision", json=note).raise_for_status()
+    assert project.pull().exit_code == 0
+    assert project.files() == {"mine.txt": b"mine"}
+
+
 def test_a_file_of_the_users_own_is_not_overwritten(project):
     (project.to / "files/menu").mkdir(parents=True)
     (project.to / "files/menu/menu.txt").write_bytes(b"mine")

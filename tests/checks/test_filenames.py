@@ -52,3 +52,24 @@ def test_any_names_become_distinct_plain_ones(sent):
         assert 0 < len(name.encode()) <= 255
         assert not set(name) & set("/\\:\0")
         assert name == name.strip(". ")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "CLAUDE.md",
+        "claude.local.md",
+        "AGENTS.md",
+        "Gemini.MD",
+        "conftest.py",
+        "test_a.py",
+        "package.json",
+    ],
+)
+def test_a_name_that_tools_obey_gets_a_prefix(name):
+    assert SafeNames().take(f"{name}. ") == f"_{name}"
+
+
+def test_a_name_that_a_test_runner_finds_by_its_ending_loses_it():
+    sent = ["a_test.py", "a.spec.ts", "Claude Monet.md", "test.pdf"]
+    assert list(map(SafeNames().take, sent)) == ["a_test_.py", "a.spec_.ts", *sent[2:]]
