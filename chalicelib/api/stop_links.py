@@ -27,7 +27,7 @@ def ask_to_stop(call: Call, token: str) -> Response:
     def page() -> str:
         dossier, is_stopped = stopping.look(call.runtime, token)
         if dossier.intake.archived_at:
-            return stop_page.closed(dossier.intake.client.language)
+            return stop_page.archived(dossier)
         return stop_page.stopped(dossier) if is_stopped else stop_page.question(dossier)
 
     return _respond(page)

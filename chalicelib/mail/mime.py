@@ -1,8 +1,9 @@
 """A letter as MIME, all in ASCII, which every relay carries unchanged."""
 
 import re
-from base64 import b64encode
+from collections.abc import Iterator
 from datetime import datetime
+from email import base64mime, quoprimime
 from email.header import Header
 from email.message import EmailMessage
 from email.policy import SMTP
@@ -18,6 +19,10 @@ from chalicelib.mail.letters import Letter
 # are written here and passed on as they are.
 POLICY = SMTP.clone(refold_source="none")
 PLAIN_WORD = re.compile(r"[A-Za-z0-9'&+_-]+")
+# Printable ASCII, less the quote, the backslash and what could start an encoded word.
+QUOTABLE_WORD = re.compile(r"[!#-<>-\[\]-~]+")
+ENCODINGS = (base64mime.header_encode, quoprimime.header_encode)
+LONGEST_ENCODED = 75  # RFC 2047
 LINE = 76
 # Encoded, a name this long still fits a header line's 998 characters.
 NAME_BYTES = 600
@@ -84,10 +89,27 @@ def _party(party: Party) -> str:
 def _name_words(name: str) -> list[str]:
     """Readers disagree on a space between two encoded words, so no two are ever adjacent."""
     words: list[str] = []
-    for is_plain, run in groupby(name.split(), lambda word: bool(PLAIN_WORD.fullmatch(word))):
-        text = " ".join(run)
-        words += text.split() if is_plain else [f"=?utf-8?b?{b64encode(text.encode()).decode()}?="]
+    for is_plain, run in _runs(name, PLAIN_WORD):
+        words += run.split() if is_plain else _escaped(run)
     return words
+
+
+def _escaped(text: str) -> list[str]:
+    """What is too long for one encoded word is broken wherever a quoted word can stand between."""
+    if len(whole := _encoded(text)) <= LONGEST_ENCODED:
+        return [whole]
+    runs = _runs(text, QUOTABLE_WORD)
+    return [f'"{run}"' if is_quotable else _encoded(run) for is_quotable, run in runs]
+
+
+def _runs(text: str, kind: re.Pattern[str]) -> Iterator[tuple[bool, str]]:
+    grouped = groupby(text.split(), lambda word: bool(kind.fullmatch(word)))
+    return ((is_of_kind, " ".join(words)) for is_of_kind, words in grouped)
+
+
+def _encoded(text: str) -> str:
+    forms = (header_encode(text.encode(), "utf-8") for header_encode in ENCODINGS)
+    return min(forms, key=len)
 
 
 def _folded(words: list[str]) -> str:

@@ -23,19 +23,27 @@ def stopped(dossier: Dossier) -> str:
         phrase(
             "You will get no more reminders about “{project}”.", project=dossier.intake.project_name
         ),
-        phrase("If you have a question, write to {contact}.", contact=dossier.branding.reply_to),
+        _whom_to_ask(dossier),
     ]
     return _page(dossier.intake.client.language, phrase("Reminders are stopped"), paragraphs)
 
 
-def closed(language: str) -> str:
+def archived(dossier: Dossier) -> str:
+    return closed(dossier.intake.client.language, _whom_to_ask(dossier))
+
+
+def closed(language: str, *more: Phrase) -> str:
     text = phrase("This request is closed, so no more reminders will come.")
-    return _page(language, phrase("Reminders are stopped"), [text])
+    return _page(language, phrase("Reminders are stopped"), [text, *more])
 
 
 def unknown() -> str:
     text = phrase("This link is not complete. Please open it again from the email.")
     return _page("en", phrase("This link does not work"), [text])
+
+
+def _whom_to_ask(dossier: Dossier) -> Phrase:
+    return phrase("If you have a question, write to {contact}.", contact=dossier.branding.reply_to)
 
 
 def _page(

@@ -48,6 +48,20 @@ def test_any_name_and_subject_parse_back_from_ascii_headers(text):
     assert str(make_header(decode_header(name))) == text
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Ing. Žofie Nováková-Přemyslovská, Ph.D. (jednatelka společnosti) [účetní]",
+        "Hans-Jürgen Müller-Lindenberg-Hohenzollernstein",
+    ],
+)
+def test_a_long_name_is_written_in_encoded_words_of_a_legal_length(name):
+    party = Party(EVA, name)
+    raw = compose(Letter("", "", ""), Envelope(party, party, datetime(2027, 1, 1, tzinfo=UTC)))
+    assert max(len(word) for word in raw.split() if word.startswith(b"=?")) <= 75
+    assert message_from_bytes(raw, policy=policy.default)["To"].addresses[0].display_name == name
+
+
 @pytest.mark.parametrize(("color", "ink"), [("#FFE600", "#000000"), ("#1A3F8C", "#FFFFFF")])
 def test_a_buttons_text_is_readable_on_the_brand_colour(color, ink):
     assert ink_on(color) == ink

@@ -15,6 +15,16 @@ from tests.support.story import LOGO, ok, refusal
 BOTH = {"also_notify": [{"email": PETR}]}
 
 
+def test_the_stop_page_of_an_archived_intake_says_whom_to_write_to(local):
+    story = Chased(local, branding={"reply_to": "jana@studio.example"})
+    ok(story.post("chase"))
+    (reminder,) = story.reminders()
+    ok(story.post("archive"))
+    page = local.anonymous.get(stop_url(reminder)).text
+    assert "is closed" in page
+    assert "write to jana@studio.example" in page
+
+
 def test_each_recipient_has_a_link_that_ends_when_they_are_removed(handin):
     story = Chased(handin)
     assert story.post("recipients", email=PETR, name="Petr").status_code == 201
