@@ -20,13 +20,24 @@ PLAIN_FIELDS = ("project_name", "due_date", "client_brief", "owner_note", "folde
 
 def update_intake(call: Call, intake_id: str, body: IntakeChanges) -> IntakeView:
     """Change an intake's settings. Null clears one, or returns it to its default."""
+    return update_intake_then(call, intake_id, body, lambda change: None)
+
+
+def update_intake_then(
+    call: Call, intake_id: str, body: IntakeChanges, step: Callable[[Change], None]
+) -> IntakeView:
+    """Both are committed, or neither."""
     caller, here = visit(
         call, intake_id, Action.CHANGE, also=lambda address: [folders_key(address.account_id)]
     )
     here.read()
     folder_rules.require_known(folders.among(caller.fetched, caller.account.id), body.folder_id)
-    change = here.apply(lambda change: _update(here, change, body))
-    return views.intake_view(caller, change.intake)
+
+    def decide(change: Change) -> None:
+        _update(here, change, body)
+        step(change)
+
+    return views.intake_view(caller, here.apply(decide).intake)
 
 
 def send_intake(call: Call, intake_id: str) -> IntakeView:

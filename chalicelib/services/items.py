@@ -26,12 +26,24 @@ def add_items(call: Call, intake_id: str, body: NewItems) -> Created:
 
 def update_item(call: Call, intake_id: str, item_key: str, body: ItemChanges) -> ItemUpdated:
     """Change an item. An answer that no longer fits is discarded only if you say so."""
+    return update_item_then(call, intake_id, item_key, body, lambda change, item: None)
+
+
+def update_item_then(
+    call: Call,
+    intake_id: str,
+    item_key: str,
+    body: ItemChanges,
+    step: Callable[[Change, Item], None],
+) -> ItemUpdated:
+    """Both are committed, or neither."""
     _, here = visit(call, intake_id, Action.CHANGE, with_item(item_key))
 
     def decide(change: Change) -> ItemUpdated:
         item = change.intake.item(item_key)
         definition = body.applied_to(change.definitions[item_key])
         discarded = items.update(change, item, definition, body.discard_submitted_value)
+        step(change, item)
         return {"item": views.item_view(change, item), "discarded_submitted_value": discarded}
 
     return here.change(decide)

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from itertools import islice
 from typing import cast
 
@@ -33,15 +34,23 @@ def get_events(call: Call, intake_id: str, query: EventsQuery) -> Timeline:
     return {"events": [_view(event) for event in events[:PAGE]], "has_more": len(events) > PAGE}
 
 
-def wait_for_events(rows: Rows, address: Address, after: int, seconds: float) -> list[Event]:
+def wait_for_events(
+    rows: Rows,
+    address: Address,
+    after: int,
+    seconds: float,
+    is_wanted: Callable[[Event], bool] = lambda event: True,
+) -> list[Event]:
     if not _waiters.acquire(blocking=False):
         return []
     try:
         deadline = time.monotonic() + min(seconds, LONGEST_WAIT)
         while (left := deadline - time.monotonic()) > 0:
             time.sleep(min(left, POLL_SECONDS))
-            if events := _after(rows, address, after):
+            events = _after(rows, address, after)
+            if any(map(is_wanted, events)):
                 return events
+            after = events[-1].seq if events else after
         return []
     finally:
         _waiters.release()

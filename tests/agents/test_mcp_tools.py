@@ -165,6 +165,38 @@ def test_wait_returns_the_status_after_the_news_and_not_for_a_finished_intake(lo
     assert len(waits) == 1
 
 
+def test_wait_sleeps_through_handins_own_bookkeeping(local, monkeypatch):
+    intake, wait, waits = local.create(), timeline.wait_for_events, []
+
+    def invitation_leaves_meanwhile(*arguments):
+        assert local.mail()
+        waits.append(wait(*arguments))
+
+    monkeypatch.setattr(timeline, "wait_for_events", invitation_leaves_meanwhile)
+    use(local.agent, "get_intake_status", intake_id=intake["intake_id"], wait=0.1)
+    assert waits == [[]]
+
+
+def test_a_tool_that_is_refused_halfway_changes_nothing(local):
+    intake_id = local.create([*DEFINITION["items"], DECISION])["intake_id"]
+    before = local.agent.get(f"/v1/intakes/{intake_id}").json()
+    refused(local.agent, "update_item", intake_id=intake_id, item_key="theme", label="A", done=True)
+    refused(local.agent, "update_intake", intake_id=intake_id, project_name="B", send=True)
+    assert local.agent.get(f"/v1/intakes/{intake_id}").json() == before
+
+
+def test_a_draft_is_changed_and_sent_in_one_call(local):
+    intake_id = local.create(send=False)["intake_id"]
+    use(local.agent, "update_intake", intake_id=intake_id, project_name="Bakery", send=True)
+    assert [mail.subject for mail in local.mail()] == ["Bakery: what we need from you"]
+
+
+def test_only_creating_a_webhook_needs_events(local):
+    assert use(local.agent, "manage_webhook", action="list", events=[]) == {"webhooks": []}
+    error = refused(local.agent, "manage_webhook", action="create", url=local.base_url, events=[])
+    assert "events" in error["message"]
+
+
 def test_a_status_by_mcp_costs_no_more_aws_calls_than_by_rest(aws):
     intake_id = aws.create()["intake_id"]
     with aws.aws_calls() as by_rest:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
+from chalicelib.domain import lifecycle, owner_items
 from chalicelib.domain.errors import Fault
 from chalicelib.mcp.tools.arguments import AtIntake, part
 from chalicelib.schema.fields import ItemKey
@@ -53,19 +54,18 @@ def update_item(call: Call, arguments: ItemArguments) -> ItemUpdated:
     """Change an item or your proposal. Null clears a field; `constraints` is replaced whole.
     An answer that no longer fits goes only with discard_submitted_value; the client is then mailed.
     """
-    place = arguments.intake_id, arguments.item_key
-    updated = items.update_item(call, *place, part(arguments, ItemChanges))
+    edit = arguments.intake_id, arguments.item_key, part(arguments, ItemChanges)
     if arguments.done:
-        updated["item"] = items.tick_task(call, *place)["item"]
-    return updated
+        return items.update_item_then(call, *edit, owner_items.tick_task)
+    return items.update_item(call, *edit)
 
 
 def update_intake(call: Call, arguments: IntakeArguments) -> IntakeView:
     """Change settings (null clears one), then optionally send the draft or archive the intake."""
     changes = part(arguments, IntakeChanges)
-    last_step = editing.archive_intake if arguments.archive else editing.send_intake
-    if not (arguments.send or arguments.archive):
-        return editing.update_intake(call, arguments.intake_id, changes)
-    if changes.model_fields_set:
-        editing.update_intake(call, arguments.intake_id, changes)
-    return last_step(call, arguments.intake_id)
+    if arguments.archive and not changes.model_fields_set:  # Alone, it may be repeated.
+        return editing.archive_intake(call, arguments.intake_id)
+    if arguments.send or arguments.archive:
+        step = lifecycle.send if arguments.send else lifecycle.archive
+        return editing.update_intake_then(call, arguments.intake_id, changes, step)
+    return editing.update_intake(call, arguments.intake_id, changes)

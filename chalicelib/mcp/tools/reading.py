@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from chalicelib.domain.dossier import Event
 from chalicelib.domain.intake import Intake
 from chalicelib.domain.permissions import Action
 from chalicelib.mcp.tools.arguments import AtIntake
@@ -10,6 +11,11 @@ from chalicelib.schema.replies import IntakeList, Results, Status
 from chalicelib.services import listing, results, status, timeline
 from chalicelib.services.access import Call
 from chalicelib.services.visits import visit
+from chalicelib.store.codec import encode
+
+BOOKKEEPING = ("mail.", "reminder.")
+STATUS_BYTES = 2000
+FEWEST_CHASES = 3
 
 
 class StatusArguments(AtIntake):
@@ -34,8 +40,8 @@ def get_intake_status(call: Call, arguments: StatusArguments) -> Status:
         intake = here.read().intake
         if _awaits_someone(intake):
             rows = call.runtime.rows
-            timeline.wait_for_events(rows, here.address, intake.last_seq, arguments.wait)
-    return status.get_status(call, arguments.intake_id)
+            timeline.wait_for_events(rows, here.address, intake.last_seq, arguments.wait, _is_news)
+    return _shortened(status.get_status(call, arguments.intake_id))
 
 
 def get_intake_results(call: Call, arguments: ResultsArguments) -> Results:
@@ -55,3 +61,14 @@ def _awaits_someone(intake: Intake) -> bool:
         return False
     owners = (item for item in intake.items if item.assignee == "owner")
     return not intake.completed_at or any(item.is_open for item in owners)
+
+
+def _is_news(event: Event) -> bool:
+    return not event.event.startswith(BOOKKEEPING)
+
+
+def _shortened(reply: Status) -> Status:
+    """A long status loses its oldest chases. `attempt_no` still counts them."""
+    while len(reply["chases"]) > FEWEST_CHASES and len(encode(reply).encode()) >= STATUS_BYTES:
+        del reply["chases"][0]
+    return reply

@@ -6,10 +6,10 @@ from typing import Literal
 from pydantic import Field
 
 from chalicelib.domain.errors import Fault
-from chalicelib.domain.webhooks import Format
+from chalicelib.domain.webhooks import Format, WebhookEvent
 from chalicelib.schema.base import Request
 from chalicelib.schema.fields import Id
-from chalicelib.schema.webhooks import Deleted, Events, NewWebhook, Webhooks, WebhookWithSecret
+from chalicelib.schema.webhooks import Deleted, NewWebhook, Webhooks, WebhookWithSecret
 from chalicelib.services.access import Call
 from chalicelib.services.webhooks import endpoints
 
@@ -19,7 +19,7 @@ NEEDED = {"create": ("url", "events"), "list": (), "delete": ("webhook_id",)}
 class WebhookArguments(Request):
     action: Literal["create", "list", "delete"]
     url: str = Field(default="", description="To create: a public HTTPS address.")
-    events: Events = Field(default=[])
+    events: list[WebhookEvent] = Field(default=[], description="To create.")
     format: Format = "raw"
     webhook_id: Id = Field(default="", description="To delete.")
 
