@@ -73,15 +73,17 @@ def update_webhook(call: Call, webhook_id: str, body: WebhookChanges) -> Webhook
 
 def rotate_secret(call: Call, webhook_id: str, body: Rotation) -> WebhookWithSecret:
     """Give an endpoint a new secret. For a while the old one signs too."""
+    replies: list[WebhookWithSecret] = []
 
     def rotate(account: Account, endpoint: Endpoint) -> list[Write]:
         endpoint.secret_number += 1
         endpoint.old_secret_until = call.runtime.now() + timedelta(hours=body.overlap_hours)
-        _with_secret(call.runtime, account, endpoint)  # If KMS is down, the old secret stays.
+        # Made before the commit, so that the old secret stays if KMS is down.
+        replies.append(_with_secret(call.runtime, account, endpoint))
         return []
 
-    account = _change(call, webhook_id, rotate)
-    return _with_secret(call.runtime, account, webhooks.require(account.endpoints, webhook_id))
+    _change(call, webhook_id, rotate)
+    return replies[-1]
 
 
 def delete_webhook(call: Call, webhook_id: str) -> Deleted:
