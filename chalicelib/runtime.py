@@ -23,7 +23,8 @@ class Settings:
 
 
 def real_time() -> datetime:
-    return datetime.now(UTC)
+    """To the second: nothing needs more, and every reply would carry the digits."""
+    return datetime.now(UTC).replace(microsecond=0)
 
 
 @dataclass(frozen=True)

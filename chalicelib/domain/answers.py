@@ -85,7 +85,7 @@ def leave_message(change: Change, item: Item, text: str, unavailable: bool) -> N
     change.threads[item.key].message = Note(text, change.now, change.actor)
     change.record("item.message", item_key=item.key, text=text, unavailable=unavailable)
     if item.message != kind:
-        mail_owner(change, "item_message", item_key=item.key)
+        mail_owner(change, "item_message", item.key)
 
 
 def approval_time(change: Change) -> datetime | None:

@@ -71,7 +71,7 @@ class Plan(Struct, frozen=True):
     """When the client's calendar lets it."""
 
 
-class SentChase(Struct):
+class SentChase(Struct, frozen=True, array_like=True):
     attempt_no: int
     status: Literal["sent", "unknown"]
     sent_at: datetime

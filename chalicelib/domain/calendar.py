@@ -45,6 +45,15 @@ class Calendar:
         spells = self._spells(self._day(moment) - DAY)
         return next(max(opens, moment) for opens, closes in spells if closes > moment)
 
+    def country_without_holidays(self, year: int) -> str | None:
+        """The client's country, if its holidays would be kept but none is known."""
+        country = self._country if self._keeps_hours else None
+        return None if _holidays(country, year) else country
+
+    @property
+    def _country(self) -> str | None:
+        return self._client.country or _country_of(self._client.timezone)
+
     def _spells(self, first: date) -> Iterator[tuple[datetime, datetime]]:
         at_time = self._cadence.at_time
         for day in (first + DAY * offset for offset in count()):
@@ -55,8 +64,8 @@ class Calendar:
                 yield opens, _moment(day, self._hours.end, self._zone)
 
     def _is_working_day(self, day: date) -> bool:
-        country = self._client.country or _country_of(self._client.timezone)
-        return day.isoweekday() in self._hours.days and day not in _holidays(country, day.year)
+        is_holiday = day in _holidays(self._country, day.year)
+        return day.isoweekday() in self._hours.days and not is_holiday
 
     def _day(self, moment: datetime) -> date:
         return moment.astimezone(self._zone).date()
@@ -86,7 +95,7 @@ def _country_of(timezone: str) -> str | None:
     country: str | None = countries.get(timezone) or countries.get(
         get_global("zone_aliases").get(timezone, "")
     )
-    return country
+    return None if country in ("001", "ZZ") else country  # The world, and nowhere: UTC and such.
 
 
 @cache

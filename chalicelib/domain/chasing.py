@@ -164,7 +164,7 @@ def _rest(change: Change, reason: WhyNone) -> None:
 def _drop_plan(intake: Intake) -> None:
     """The review that ends every change plans afresh, if there is anything to plan."""
     intake.chase.plan = intake.chase.next_at = intake.chase.give_up_at = None
-    outbox.cancel(intake, "reminder")
+    outbox.cancel(intake, lambda order: order.mail == "reminder")
 
 
 def _announce(change: Change, at: datetime) -> None:

@@ -16,8 +16,9 @@ FIRST_PAUSE = timedelta(minutes=1)
 LONGEST_PAUSE = timedelta(hours=1)
 # A relay that takes mail and never says so would otherwise be sent copies without end.
 MOST_DOUBTS = 3
-# Each adds some 80 bytes to every status.
-CHASES_KEPT = 4
+STUCK_AFTER = timedelta(days=1)
+# Each adds 34 bytes to the intake's head, and some 80 to its status.
+CHASES_KEPT = 50
 
 
 def why_skipped(intake: Intake, order: Order) -> Skip | None:
@@ -52,15 +53,16 @@ def earliest(intake: Intake, order: Order, moment: datetime) -> datetime:
 
 
 def skip(change: Change, order: Order) -> None:
-    if _still_owed(change.intake, order) and (reason := why_skipped(change.intake, order)):
+    if still_owed(change.intake, order) and (reason := why_skipped(change.intake, order)):
         _strike(change.intake, order)
         change.record("mail.skipped", mail=order.mail, recipient=order.recipient, reason=reason)
 
 
 def postpone(change: Change, order: Order, reason: Delay, until: datetime) -> None:
     intake = change.intake
-    if owed := _still_owed(intake, order):
-        owed.tries += reason in ("deferred", "outcome_unknown")
+    if owed := still_owed(intake, order):
+        if reason in ("deferred", "outcome_unknown"):
+            _note_failure(owed, change.now)
         owed.doubts += reason == "outcome_unknown"
         outbox.delay(change, owed, reason, earliest(intake, owed, until))
         if owed.counts and owed.mail == "reminder":
@@ -84,6 +86,12 @@ def conclude(change: Change, order: Order, outcome: Outcome) -> None:
 
 def has_left(change: Change) -> bool:
     return any(event.event == "mail.sent" for event in change.events)
+
+
+def _note_failure(order: Order, now: datetime) -> None:
+    order.tries += 1
+    order.failing_since = order.failing_since or now
+    order.stuck = now - order.failing_since >= STUCK_AFTER
 
 
 def _is_worth_a_copy(order: Order) -> bool:
@@ -113,9 +121,9 @@ def _count(change: Change, order: Order, status: Literal["sent", "unknown"]) -> 
         chasing.reminder_left(change)
 
 
-def _still_owed(intake: Intake, order: Order) -> Order | None:
+def still_owed(intake: Intake, order: Order) -> Order | None:
     return next((owed for owed in intake.outbox.orders if owed.id == order.id), None)
 
 
 def _strike(intake: Intake, order: Order) -> None:
-    intake.outbox.orders = [owed for owed in intake.outbox.orders if owed.id != order.id]
+    outbox.cancel(intake, lambda owed: owed.id == order.id)

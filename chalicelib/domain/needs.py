@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 from chalicelib.domain import review
 from chalicelib.domain.intake import Intake, Item
 
-# Most urgent first: someone waits for the first three, and the next three have stopped the work.
+# Most urgent first: someone waits for the first three, and the next four have stopped the work.
 NeedKind = Literal[
     "held_note",
     "message",
     "decision",
+    "stuck_mail",
     "bounce",
     "stalled",
     "lost_secret",
@@ -33,7 +34,7 @@ ITEM_NEEDS: dict[NeedKind, Callable[[Item], bool]] = {
 class Need(NamedTuple):
     items: list[Item]
     at: datetime | None = None
-    """When the intake stalled, its first mail bounced, or its first item will approve."""
+    """When the intake stalled, its mail first failed or bounced, or its first item will approve."""
 
 
 def needs(intake: Intake) -> dict[NeedKind, Need]:
@@ -45,6 +46,8 @@ def needs(intake: Intake) -> dict[NeedKind, Need]:
     if intake.stalled:
         missing = [item for item in intake.items if item.is_missing]
         found["stalled"] = Need(missing, intake.chase.stalled_at)
+    if stuck_since := intake.outbox.stuck_since:
+        found["stuck_mail"] = Need([], stuck_since)
     bounces = [recipient.bounced_at for recipient in intake.recipients if recipient.bounced_at]
     if bounces and not intake.completed_at:
         found["bounce"] = Need([], min(bounces))

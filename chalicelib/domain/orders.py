@@ -28,6 +28,9 @@ class Order(Struct, omit_defaults=True):
     tries: int = 0
     doubts: int = 0
     """How many of the tries may have left."""
+    failing_since: datetime | None = None
+    stuck: bool = False
+    """It has failed for so long that a person must look."""
 
 
 class Slot(Struct, frozen=True, array_like=True):
@@ -37,9 +40,23 @@ class Slot(Struct, frozen=True, array_like=True):
     mail: ClientMail
 
 
+class Told(Struct, frozen=True, omit_defaults=True):
+    """The owner's recent mails of one kind."""
+
+    times: tuple[datetime, ...] = ()
+    item_keys: tuple[str, ...] = ()
+    """What the last one is about."""
+
+
 class Outbox(Struct, omit_defaults=True):
     orders: list[Order] = field(default_factory=list)
     slots: list[Slot] = field(default_factory=list)
+    told: dict[str, Told] = field(default_factory=dict)
+
+    @property
+    def stuck_since(self) -> datetime | None:
+        times = (order.failing_since for order in self.orders if order.stuck)
+        return min(filter(None, times), default=None)
 
 
 class Stop(Struct, frozen=True):

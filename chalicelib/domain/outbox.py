@@ -3,14 +3,14 @@
 However often a caller sets mail off, a few go at once, and the rest wait and are merged.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
-from chalicelib.domain.dossier import Change
+from chalicelib.domain.dossier import Change, Errand
 from chalicelib.domain.ids import new_id
 from chalicelib.domain.intake import Intake, Recipient
-from chalicelib.domain.orders import ClientMail, Delay, Order, Slot
+from chalicelib.domain.orders import ClientMail, Delay, Order, Slot, Told
 
 OwnerMail = Literal[
     "decision_waiting",
@@ -28,6 +28,10 @@ AT_ONCE = 6
 # The pause before each further mail in the window. The last one repeats.
 PAUSES = [timedelta(minutes=minutes) for minutes in (15, 60, 240, 480)]
 CHASES_IN_WINDOW = 3
+OWNER_AT_ONCE = 3
+MOST_ITEMS_TOLD = 50
+# If a reveal's mail waited, deleting the intake would hide it. The others are bounded already.
+NEVER_WAITS = ("secret_revealed", "bounced", "opted_out")
 
 
 def mail_client(
@@ -47,7 +51,7 @@ def mail_client(
 
 def mail_counted(change: Change, mail: ClientMail, to: Sequence[Recipient]) -> None:
     """Order a mail that moves the chase on, in place of any such that still waits."""
-    cancel(change.intake, mail)
+    cancel(change.intake, lambda order: order.mail == mail)
     for recipient in to:
         _order(change, mail, recipient).counts = True
 
@@ -58,8 +62,14 @@ def mail_chase(change: Change, to: Sequence[Recipient]) -> None:
         (_waiting(change, "chase", recipient) or _order(change, "chase", recipient)).counts = True
 
 
-def mail_owner(change: Change, mail: OwnerMail, **facts: object) -> None:
-    change.later("mail_owner", mail=mail, **facts)
+def mail_owner(change: Change, mail: OwnerMail, *item_keys: str, **facts: object) -> None:
+    if mail in NEVER_WAITS:
+        change.later("mail_owner", mail=mail, item_keys=item_keys, **facts)
+        return
+    told = change.intake.outbox.told[mail] = _tell(change, mail, item_keys)
+    payload, due_at = {"mail": mail, "item_keys": told.item_keys, **facts}, told.times[-1]
+    name = f"{mail}#{due_at.timestamp()}" if due_at > change.now else None
+    change.errands.append(Errand("mail_owner", payload, due_at, name))
 
 
 def chase_allowed_at(change: Change) -> datetime:
@@ -76,12 +86,8 @@ def delay(change: Change, order: Order, reason: Delay, until: datetime) -> None:
     order.delay, order.due_at = reason, until
 
 
-def cancel(intake: Intake, mail: ClientMail) -> None:
-    intake.outbox.orders = [order for order in intake.outbox.orders if order.mail != mail]
-
-
-def cancel_for(intake: Intake, email: str) -> None:
-    intake.outbox.orders = [order for order in intake.outbox.orders if order.recipient != email]
+def cancel(intake: Intake, is_void: Callable[[Order], bool]) -> None:
+    intake.outbox.orders = [order for order in intake.outbox.orders if not is_void(order)]
 
 
 def forget_item(intake: Intake, key: str) -> None:
@@ -123,9 +129,22 @@ def _take_slot(change: Change, mail: ClientMail) -> datetime:
 def _free_at(change: Change, mail: ClientMail) -> datetime:
     # Invitations to added recipients are counted apart: they reach nobody else.
     taken = [s.at for s in _recent(change) if (s.mail == "invitation") == (mail == "invitation")]
-    if len(taken) < AT_ONCE:
-        return change.now
-    return max(change.now, max(taken) + PAUSES[min(len(taken) - AT_ONCE, len(PAUSES) - 1)])
+    return _paced(change.now, taken, AT_ONCE)
+
+
+def _tell(change: Change, mail: OwnerMail, item_keys: tuple[str, ...]) -> Told:
+    """Join the mail that still waits, or else take the next free time."""
+    told = change.intake.outbox.told.get(mail, Told())
+    times = tuple(at for at in told.times if at > change.now - WINDOW)
+    if times and times[-1] > change.now:
+        return Told(times, tuple(dict.fromkeys(told.item_keys + item_keys))[-MOST_ITEMS_TOLD:])
+    return Told((*times, _paced(change.now, times, OWNER_AT_ONCE)), item_keys)
+
+
+def _paced(now: datetime, taken: Sequence[datetime], at_once: int) -> datetime:
+    if len(taken) < at_once:
+        return now
+    return max(now, max(taken) + PAUSES[min(len(taken) - at_once, len(PAUSES) - 1)])
 
 
 def _recent(change: Change) -> list[Slot]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Enum
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -57,9 +57,10 @@ def may(grants: Iterable[Grant], action: Action) -> bool:
 
 def require(grants: Iterable[Grant], action: Action) -> None:
     if not may(grants, action):
-        holders = " or ".join(map(_holder, ALLOWED[action]))
-        raise Forbidden(f"Only {holders} may {action.value}.")
+        raise Forbidden(f"Only {_holders(ALLOWED[action])} may {action.value}.")
 
 
-def _holder(grant: Grant) -> str:
-    return f"a signed-in {grant}" if grant in ("member", "owner") else f"a key with {grant}"
+def _holders(grants: tuple[Grant, ...]) -> str:
+    scopes = " or ".join(grant for grant in grants if grant in get_args(Scope))
+    people = "a signed-in person" if "member" in grants else "a signed-in owner"
+    return f"{people}, or a key with {scopes}," if scopes else people

@@ -6,7 +6,7 @@ from chalicelib.domain import limits, reachability
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Conflict, Fault, Invalid, NotFound
 from chalicelib.domain.intake import Intake, Link, Recipient
-from chalicelib.domain.outbox import cancel_for, mail_client
+from chalicelib.domain.outbox import cancel, mail_client
 from chalicelib.domain.permissions import Actor
 
 
@@ -36,7 +36,7 @@ def remove(change: Change, email: str) -> None:
     if email == intake.client.email:
         raise Conflict("The client's own address cannot be removed.", "recipient_is_client")
     intake.recipients.remove(recipient)
-    cancel_for(intake, email)
+    cancel(intake, lambda order: order.recipient == email)
     change.record("recipient.removed", recipient=email)
 
 

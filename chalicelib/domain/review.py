@@ -77,7 +77,7 @@ def require_something_to_revise(item: Item) -> None:
 
 def _hold(change: Change, item: Item, note: Note) -> None:
     if not item.note_held:
-        mail_owner(change, "note_held", item_key=item.key)
+        mail_owner(change, "note_held", item.key)
     item.note_held = True
     change.threads[item.key].held_note = note
     # A person who read an earlier note must not send this one unread.

@@ -20,7 +20,7 @@ def spend(change: Change, items: list[Item]) -> None:
         change.record("secret.revealed", item_key=item.key)
     if items and change.actor.type == "key":
         keys = [item.key for item in items]
-        mail_owner(change, "secret_revealed", item_keys=keys, key_name=change.actor.name)
+        mail_owner(change, "secret_revealed", *keys, key_name=change.actor.name)
 
 
 def lose(change: Change, item: Item) -> None:

@@ -13,6 +13,8 @@ from chalicelib.locales import LANGUAGES
 from chalicelib.schema.base import nearest
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+# Mostly a language's code, given for its country's.
+MEANT_COUNTRY = {"CS": "CZ", "DA": "DK", "EL": "GR", "EN": "GB", "JA": "JP", "UK": "GB"}
 
 
 def _one_line(value: object) -> object:
@@ -60,6 +62,16 @@ def _timezone(value: str) -> str:
     places = [name for name in _zones().values() if value.title() in name.split("/")]
     hint = nearest(value, places) if places else ""
     raise ValueError(f"Use an IANA time zone, such as Europe/Prague. {hint}".strip(" ."))
+
+
+def _country(value: str) -> str:
+    from babel.core import get_global
+
+    code = value.upper()
+    if code != "ZZ" and code in get_global("territory_languages"):  # ZZ stands for "unknown".
+        return code
+    hint = f"You may mean {MEANT_COUNTRY[code]}" if code in MEANT_COUNTRY else "DE is one"
+    raise ValueError(f"{value} is not the ISO 3166 code of a country. {hint}")
 
 
 def _color(value: str) -> str:
@@ -122,7 +134,7 @@ ItemKey = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=64)]
 Email = Annotated[str, Field(max_length=254), AfterValidator(normal_email)]
 Language = Annotated[str, Field(max_length=35), AfterValidator(_language)]
 Timezone = Annotated[str, Field(max_length=64), AfterValidator(_timezone)]
-Country = Annotated[str, Field(pattern="^[A-Za-z]{2}$"), AfterValidator(str.upper)]
+Country = Annotated[str, Field(pattern="^[A-Za-z]{2}$"), AfterValidator(_country)]
 Phone = Annotated[str, Field(max_length=40), BeforeValidator(_one_line)]
 Color = Annotated[str, Field(max_length=20), AfterValidator(_color)]
 HttpsUrl = Annotated[str, Field(max_length=2000), AfterValidator(_https)]

@@ -91,9 +91,12 @@ class ItemFlags(TypedDict, total=False):
     note_held: bool
     decided_by: Literal["agent", "owner"]
     secret_state: SecretState
+    message: MessageView
+
+
+class Reveal(TypedDict, total=False):
     revealed_at: datetime
     revealed_by: ActorView
-    message: MessageView
 
 
 class StatusItem(ItemFlags):
@@ -121,6 +124,7 @@ class Standing(TypedDict):
     chases: list[ChaseView]
     next_reminder_at: datetime | None
     no_reminder_reason: NotRequired[str]
+    mail_stuck_since: NotRequired[datetime]
     client_last_seen: datetime | None
     due_date: date | None
 
@@ -142,7 +146,7 @@ class FileView(TypedDict):
     active_content: NotRequired[bool]
 
 
-class Meta(ItemFlags):
+class Meta(ItemFlags, Reveal):
     type: ItemType
     status: ItemStatus
     submitted_at: datetime | None
@@ -165,7 +169,7 @@ class Revealed(TypedDict):
     value: str
 
 
-class ItemView(ItemFlags):
+class ItemView(ItemFlags, Reveal):
     key: str
     type: ItemType
     label: str

@@ -92,6 +92,7 @@ def _meta(dossier: Dossier, item: Item, first_reveal: bool) -> Meta:
         "submitted_at": item.submitted_at,
         "revision": item.revision,
         **cast(Meta, views.flags(dossier, item)),
+        **views.reveal(item),
     }
     if answer := dossier.threads[item.key].answer:
         meta["submitted_by"] = views.plain(answer.submitted_by)

@@ -29,6 +29,8 @@ def get_status(call: Call, intake_id: str) -> Status:
         "items": [_status_item(dossier, item) for item in intake.items],
         "follow_up": follow_up(dossier.account, intake, call.runtime.now()),
     }
+    if status.get("no_reminder_reason") in (intake.status, "stalled"):
+        del status["no_reminder_reason"]  # It is said already, and an agent pays for each word.
     if intake.client_brief:
         status["client_brief"] = intake.client_brief
     return status
@@ -42,7 +44,7 @@ def _status_item(dossier: Dossier, item: Item) -> StatusItem:
         "submitted_at": item.submitted_at,
         **cast(StatusItem, views.flags(dossier, item)),
     }
-    if not item.required:
+    if item.is_open and not item.required:
         view["required"] = False
     if item.is_decision:
         view["revision"] = item.revision

@@ -13,6 +13,7 @@ from chalicelib.schema.replies import (
     NoteView,
     Progress,
     RecipientView,
+    Reveal,
     Standing,
 )
 from chalicelib.services.access import Caller
@@ -58,6 +59,8 @@ def standing(intake: Intake) -> Standing:
         view["stall_reason"] = chase.stall_reason
     if chase.why_none:
         view["no_reminder_reason"] = chase.why_none
+    if stuck_since := intake.outbox.stuck_since:
+        view["mail_stuck_since"] = stuck_since
     return view
 
 
@@ -71,19 +74,24 @@ def flags(dossier: Dossier, item: Item) -> ItemFlags:
         view["note_held"] = True
     if item.decided_by:
         view["decided_by"] = item.decided_by
-    if secret := item.secret:
-        view["secret_state"] = secret.state
-        if secret.revealed_at:
-            view |= {"revealed_at": secret.revealed_at, "revealed_by": plain(secret.revealed_by)}
+    if item.secret:
+        view["secret_state"] = item.secret.state
     if item.message and (thread := dossier.threads.get(item.key)) and thread.message:
         view["message"] = {**note(thread.message), "unavailable": item.message == "unavailable"}
     return view
+
+
+def reveal(item: Item) -> Reveal:
+    if not item.secret or not item.secret.revealed_at:
+        return {}
+    return {"revealed_at": item.secret.revealed_at, "revealed_by": plain(item.secret.revealed_by)}
 
 
 def item_view(dossier: Dossier, item: Item) -> ItemView:
     definition = dossier.definitions[item.key]
     return {
         **flags(dossier, item),
+        **reveal(item),
         "key": item.key,
         "type": item.type,
         "label": item.label,

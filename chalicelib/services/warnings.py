@@ -1,8 +1,9 @@
 """What is allowed but probably not meant. Warnings never block."""
 
 from collections.abc import Iterable, Iterator
-from zoneinfo import ZoneInfo
 
+from chalicelib.domain.calendar import today
+from chalicelib.domain.chasing import calendar_of
 from chalicelib.domain.checks.definitions import definition_warnings
 from chalicelib.domain.dossier import Dossier
 from chalicelib.runtime import Runtime
@@ -26,8 +27,10 @@ def _about_intake(runtime: Runtime, dossier: Dossier) -> Iterator[str]:
     intake = dossier.intake
     if intake.invited_at and not runtime.settings.mail_leaves:
         yield NO_MAIL_LEAVES
-    today = runtime.now().astimezone(ZoneInfo(intake.client.timezone)).date()
-    if intake.due_date and intake.due_date < today:
+    day = today(runtime.now(), intake.client.timezone)
+    if country := calendar_of(intake).country_without_holidays(day.year):
+        yield f"client.country: No public holidays are known for {country}, so none is skipped."
+    if intake.due_date and intake.due_date < day:
         yield f"due_date: {intake.due_date} is in the past."
     if not intake.client_items:
         yield "items: None is for the client, so the client is not mailed."

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from chalicelib.runtime import real_time
 from infra.commands.foreground import in_foreground, wait_for_stop
 
 
@@ -33,7 +34,7 @@ def sandbox(
     """Run a practice instance that sends no mail and whose clock stands still until moved."""
     from infra.sandbox.start import running_sandbox
 
-    start = start or datetime.now(UTC).replace(microsecond=0)
+    start = start or real_time()
     with in_foreground(), running_sandbox(data, port, start, backend == "moto") as running:
         typer.echo(f"The sandbox answers at {running.runtime.settings.base_url}")
         typer.echo(f"Its clock reads {running.clock.now().isoformat()}")

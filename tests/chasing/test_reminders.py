@@ -31,7 +31,7 @@ def test_from_invitation_through_a_stall_to_approval(handin):
     handin.advance(days=30)
 
     assert len(story.reminders()) == 4
-    assert story.status()["no_reminder_reason"] == "completed"
+    assert ok(story.handin.agent.get(story.url))["no_reminder_reason"] == "completed"
     assert story.item("tagline")["status"] == "approved"
     assert to_owner(handin)[-1].subject == "Bistro website: everything is in"
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from chalicelib.domain import missing
 from chalicelib.domain.dossier import Dossier
+from chalicelib.domain.intake import Item
 from chalicelib.domain.outbox import OwnerMail
 from chalicelib.domain.phrases import Phrase, counted, phrase
 from chalicelib.mail.letters import Content, Entry, Letter, Link, write
@@ -88,31 +89,44 @@ def _secret_revealed(dossier: Dossier, facts: Facts) -> Notice:
 
 
 def _note_held(dossier: Dossier, facts: Facts) -> Notice | None:
-    if not (note := dossier.threads[facts["item_key"]].held_note):
+    entries = [
+        Entry(dossier.intake.item(key).label, quotes=[note.text])
+        for key in facts["item_keys"]
+        if (note := dossier.threads[key].held_note)
+    ]
+    if not entries:
         return None
     return Notice(
         phrase("{project}: a note is waiting for you", **_names(dossier)),
         phrase("An agent wants to send this note to {client}.", **_names(dossier)),
-        [Entry(dossier.intake.item(facts["item_key"]).label, quotes=[note.text])],
+        entries,
         [phrase("Nothing goes out until you send it. You can also edit or drop it.")],
     )
 
 
 def _item_message(dossier: Dossier, facts: Facts) -> Notice | None:
-    if not (message := dossier.threads[facts["item_key"]].message):
+    entries = [
+        _message(dossier.intake.item(key), message.text)
+        for key in facts["item_keys"]
+        if (message := dossier.threads[key].message)
+    ]
+    if not entries:
         return None
-    item = dossier.intake.item(facts["item_key"])
-    kind = phrase("Question") if item.message == "question" else phrase("They do not have this")
     return Notice(
         phrase("{project}: a message about an item", **_names(dossier)),
         phrase("This was written in the portal of {client}.", **_names(dossier)),
-        [Entry(item.label, kind, [message.text] if message.text else [])],
+        entries,
         [
             phrase(
                 "Reminders leave this item out until you answer with a note. You can also waive it."
             )
         ],
     )
+
+
+def _message(item: Item, text: str) -> Entry:
+    kind = phrase("Question") if item.message == "question" else phrase("They do not have this")
+    return Entry(item.label, kind, [text] if text else [])
 
 
 def _stalled(dossier: Dossier, facts: Facts) -> Notice | None:

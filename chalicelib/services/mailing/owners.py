@@ -5,15 +5,16 @@ from chalicelib.mail.team import notices
 from chalicelib.services.jobs import Claim
 from chalicelib.services.mailing.post import post_to_team
 from chalicelib.services.visits import visit_as_clock
-from chalicelib.store.snapshots import with_item
+from chalicelib.store.snapshots import Parts
 
 
 def send(claim: Claim) -> None:
     runtime, facts = claim.runtime, claim.job.payload
-    dossier = visit_as_clock(runtime, claim.address, with_item(facts.get("item_key", ""))).read()
+    parts = Parts(definitions=True, threads=tuple(facts["item_keys"]))
+    dossier = visit_as_clock(runtime, claim.address, parts).read()
     url = f"{runtime.settings.base_url}/dashboard/#/intakes/{dossier.intake.id}"
     if _is_wanted(dossier, facts["mail"]) and (letter := notices.letter(dossier, facts, url)):
-        post_to_team(runtime, letter, dossier.account.owner_email)
+        post_to_team(claim, letter, dossier.account.owner_email)
 
 
 def _is_wanted(dossier: Dossier, mail: str) -> bool:
