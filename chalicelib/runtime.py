@@ -37,3 +37,5 @@ class Runtime:
     nudge: Nudge
     now: Callable[[], datetime] = real_time
     """Gives timestamps, due times and expiries. Leases, waits and throttles use real time."""
+    alone_since: float = 0
+    """Real Unix time since which no other process can have run a job. Older leases are void."""

@@ -7,7 +7,7 @@ from chalicelib.domain.account import Account
 from chalicelib.domain.ids import new_id, new_ordered_id
 from chalicelib.runtime import Runtime
 from chalicelib.services import jobs, sealing
-from chalicelib.services.retries import retrying
+from chalicelib.services.retries import commit_surely, retrying
 from chalicelib.store import accounts, codec
 from chalicelib.store.jobs import Job, job_key, put_job
 
@@ -34,7 +34,7 @@ def change_account(
         row = runtime.rows.get([key])[key]
         account = codec.decode(row, Account)
         also = edit(account) or ()
-        runtime.rows.commit([codec.put(key, account, row.version), *also])
+        commit_surely(runtime.rows, [codec.put(key, account, row.version), *also])
         jobs.nudge(runtime, also)
         return account
 

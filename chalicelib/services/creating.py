@@ -13,7 +13,7 @@ from chalicelib.domain import items, lifecycle
 from chalicelib.domain.account import Branding
 from chalicelib.domain.definition import Definition
 from chalicelib.domain.dossier import Change, Dossier
-from chalicelib.domain.errors import Conflict, Unavailable
+from chalicelib.domain.errors import Conflict
 from chalicelib.domain.ids import new_ordered_id
 from chalicelib.domain.intake import Client, EmailCopy, Intake, Recipient
 from chalicelib.domain.permissions import Action
@@ -22,7 +22,7 @@ from chalicelib.schema.replies import Created
 from chalicelib.services import folders, jobs, settings, signing, templates, tokens
 from chalicelib.services.access import AlsoRead, Call, Caller, enter
 from chalicelib.services.follow_up import follow_up
-from chalicelib.services.retries import retrying
+from chalicelib.services.retries import commit_surely, retrying
 from chalicelib.services.visits import visit
 from chalicelib.services.warnings import warnings
 from chalicelib.store import accounts, codec, commits
@@ -54,18 +54,14 @@ def create_intake(call: Call, body: NewIntake) -> Created:
         change = draw_up(caller, body, intake_id)
         reply = created(caller, change, warnings(call.runtime, change, change.definitions))
         writes = [*commits.writes(change, None), _keep(caller, key, receipt)]
-        call.runtime.rows.commit(writes)
+        commit_surely(call.runtime.rows, writes)
         jobs.nudge(call.runtime, writes)
         return reply
 
     def receipt_key(account_id: str) -> Key:
         return accounts.idempotency_key(account_id, digest)
 
-    try:
-        return retrying(attempt)
-    except Unavailable:
-        # The commit may have landed. A 503 would then make the caller invite the client twice.
-        return retrying(attempt)
+    return retrying(attempt)
 
 
 def fingerprint_of(body: NewIntake) -> str:

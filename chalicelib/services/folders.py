@@ -11,7 +11,7 @@ from chalicelib.domain.permissions import Action
 from chalicelib.schema.queries import NewFolder
 from chalicelib.schema.replies import Folders, FolderView
 from chalicelib.services.access import Call, enter
-from chalicelib.services.retries import retrying
+from chalicelib.services.retries import commit_surely, retrying
 from chalicelib.store import codec, indexes
 from chalicelib.store.accounts import folders_key
 
@@ -36,7 +36,9 @@ def create_folder(call: Call, body: NewFolder) -> FolderView:
         if folder not in found:
             folders.require_room(found, folder.name)
             found.append(folder)
-            call.runtime.rows.commit([codec.put(key, found, codec.expecting(fetched.get(key)))])
+            commit_surely(
+                call.runtime.rows, [codec.put(key, found, codec.expecting(fetched.get(key)))]
+            )
         return _view(folder, found.index(folder), 0)
 
     return retrying(attempt)

@@ -10,17 +10,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import islice
+from math import ceil
 from pkgutil import resolve_name
 
 from chalicelib import logs
 from chalicelib.adapters.ports import Delete, Key, Put, Stale, Write
 from chalicelib.domain.errors import Gone, Unavailable
 from chalicelib.runtime import Runtime
+from chalicelib.services.retries import commit_surely
 from chalicelib.store import codec
 from chalicelib.store.address import Address
 from chalicelib.store.jobs import SWEEPS, Job, put_job, shards
 
-__all__ = ["SWEEPS", "Claim", "due", "nudge", "run", "sweep"]
+__all__ = ["SWEEPS", "Claim", "due", "is_held", "nudge", "run", "sweep"]
 
 # Named, not imported, so that a worker loads only what its job needs.
 HANDLERS = {
@@ -41,6 +43,8 @@ HANDLERS = {
 LEASE_SECONDS = 120
 LONGEST_PAUSE = timedelta(hours=1)
 NUDGES_AT_ONCE = 100
+# Of each minute. The rest is left for invitations and notes, which wait for no sweep.
+SECONDS_OF_SWEPT_MAIL = 48
 
 
 @dataclass
@@ -70,7 +74,7 @@ class Claim:
 
     def _put(self, also: Sequence[Write]) -> None:
         put = put_job(self.key, self.job, self.version)
-        self.runtime.rows.commit([put, *also])
+        commit_surely(self.runtime.rows, [put, *also])
         self.version = put.row.version
         nudge(self.runtime, also if self.job.leased_until else [put])
 
@@ -96,7 +100,7 @@ def due(runtime: Runtime, sweep: str, until: datetime) -> Iterator[tuple[datetim
 
 def sweep(runtime: Runtime, name: str) -> None:
     now = runtime.now()
-    found = due(runtime, name, now)
+    found = islice(due(runtime, name, now), _allowance(runtime, name))
     batch = list(islice(found, NUDGES_AT_ONCE))
     # Told first, because a sweep of a large backlog can run out of time.
     logs.log("sweep", sweep=name, JobLateness=(now - batch[0][0]).total_seconds() if batch else 0)
@@ -114,11 +118,22 @@ def nudge(runtime: Runtime, committed: Sequence[Write]) -> None:
             runtime.nudge.nudge(keys)
 
 
+def is_held(runtime: Runtime, until: float, seconds: float) -> bool:
+    """Whether a lease of so many seconds still stands."""
+    return until > max(time.time(), runtime.alone_since + seconds)
+
+
+def _allowance(runtime: Runtime, sweep: str) -> int | None:
+    """Mail that cannot leave this minute stays out of the queue, or it would hold up all else."""
+    rate = runtime.settings.mail_rate
+    return ceil(rate * SECONDS_OF_SWEPT_MAIL) if rate and sweep == "chase" else None
+
+
 def _claim(runtime: Runtime, key: Key) -> Claim | None:
     if not (row := runtime.rows.get([key]).get(key)):
         return None
     job = codec.decode(row, Job)
-    if job.due_at > runtime.now() or job.leased_until > time.time():
+    if job.due_at > runtime.now() or is_held(runtime, job.leased_until, LEASE_SECONDS):
         return None
     claim = Claim(runtime, key, job, row.version)
     claim.save()

@@ -14,14 +14,12 @@ from chalicelib.domain.permissions import CLOCK, Action, Actor, Grant
 from chalicelib.runtime import Runtime
 from chalicelib.services import jobs
 from chalicelib.services.access import Call, Caller, enter
-from chalicelib.services.retries import attempts, retrying
+from chalicelib.services.retries import OUTAGES_BORNE, attempts, finding_out, retrying
 from chalicelib.store import accounts, codec, commits, snapshots
 from chalicelib.store.address import Address
 from chalicelib.store.snapshots import ONLY_HEAD, Parts, Snapshot
 
 T = TypeVar("T")
-
-OUTAGES_BORNE = 2
 
 
 @dataclass
@@ -71,24 +69,32 @@ class Visit:
         otherwise a secret could be spent and shown to nobody.
         """
         tried: dict[str, tuple[T, list[Write]]] = {}
-        outages = 0
+        outages: list[Unavailable] = []
         pauses = attempts()
-        while True:
+        outcome = None
+        while not outcome:
             next(pauses)
+            if outcome := self._landed(tried):
+                break
+            if len(outages) > OUTAGES_BORNE:
+                raise outages[-1]
             try:
-                result, writes = self._landed(tried) or self._attempt(decide, also, tried)
+                outcome = self._attempt(decide, also, tried)
             except Stale:
                 continue
-            except Unavailable:
-                outages += 1
-                if not tried or outages > OUTAGES_BORNE:
+            except Unavailable as outage:
+                if not tried:
                     raise
-            else:
-                jobs.nudge(self.runtime, writes)
-                return result
+                outages.append(outage)
+        result, writes = outcome
+        jobs.nudge(self.runtime, writes)
+        return result
 
     def _landed(self, tried: dict[str, tuple[T, list[Write]]]) -> tuple[T, list[Write]] | None:
-        versions = [self.snapshot.head_row.version, *self.snapshot.head.commits]
+        if not tried:
+            return None
+        found = finding_out(lambda: self.snapshot)
+        versions = [found.head_row.version, *found.head.commits]
         return next((tried[version] for version in tried if version in versions), None)
 
     def _attempt(

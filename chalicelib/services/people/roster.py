@@ -15,7 +15,7 @@ from chalicelib.domain.permissions import Role
 from chalicelib.runtime import Runtime
 from chalicelib.services import jobs
 from chalicelib.services.people import passwords
-from chalicelib.services.retries import retrying
+from chalicelib.services.retries import commit_surely, retrying
 from chalicelib.store import accounts, codec
 
 
@@ -73,7 +73,7 @@ def change_person(
             raise NotFound("There is no such person in this account.", "person_not_found")
         person = codec.decode(row, Person)
         also = edit(person) or ()
-        runtime.rows.commit([codec.put(login.key, person, row.version), *also])
+        commit_surely(runtime.rows, [codec.put(login.key, person, row.version), *also])
         jobs.nudge(runtime, also)
         return person
 
