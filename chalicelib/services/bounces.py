@@ -19,7 +19,7 @@ Report = Literal["bounce", "soft_bounce", "complaint"]
 
 def note(runtime: Runtime, report: Report, tags: Mapping[str, str]) -> None:
     """The tags name the address. The report's own can be where the mail was forwarded to."""
-    if "intake" not in tags:
+    if "recipient" not in tags:
         return  # It was a mail to the team.
     address, mark, seq = (
         Address(tags["account"], tags["intake"]),

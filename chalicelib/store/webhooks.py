@@ -36,6 +36,10 @@ class Channel(NamedTuple):
     def line_key(self) -> Key:
         return Key(self.partition, "line")
 
+    @property
+    def job_key(self) -> Key:
+        return job_key(self.partition, "deliver")
+
     def log_key(self, delivery_id: str) -> Key:
         return Key(self.partition, LOG + delivery_id)
 
@@ -51,9 +55,9 @@ class Channel(NamedTuple):
         parcel = codec.put(self.queue_key(delivery.id, due_at), Parcel(delivery.id, due_at, body))
         return [codec.put(key, delivery, expect), parcel]
 
-    def wake(self, now: datetime) -> Put:
-        job = Job("deliver", self.account_id, now, payload={"endpoint_id": self.endpoint_id})
-        return put_job(job_key(self.partition, "deliver"), job)
+    def wake(self, at: datetime, expect: str | Expect = Expect.ANYTHING) -> Put:
+        job = Job("deliver", self.account_id, at, payload={"endpoint_id": self.endpoint_id})
+        return put_job(self.job_key, job, expect)
 
     def next_parcel(self, rows: Rows) -> Parcel | None:
         first = next(codec.under(rows, self.partition, QUEUE, limit=1), None)

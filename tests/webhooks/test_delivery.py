@@ -173,3 +173,20 @@ def test_a_delivery_ends_in_its_first_success_or_after_the_whole_schedule(status
     expected = statuses.index(200) if 200 in statuses else len(RETRY_PAUSES)
     assert len(delivery.attempts) == expected + 1
     assert endpoint.active == (delivery.state == "delivered") == (200 in statuses)
+
+
+def test_an_event_that_arrives_during_a_failing_attempt_does_not_delay_its_retry(local, receiver):
+    hook, story = Hook(local, receiver.url), Story(local)
+
+    def fail_after_another_worker_has_come(handler):
+        story.submit("tagline", "Second thought")
+        local.sandbox.runner.settle()
+        receiver.replies.append(500)
+        handler.answer(500)
+
+    receiver.replies.append(fail_after_another_worker_has_come)
+    story.submit("tagline", "First thought")
+    local.run_jobs()
+    (promised,) = {delivery["next_attempt_at"] for delivery in hook.log()}
+    local.move_to(promised)
+    assert [delivery["state"] for delivery in hook.log()] == ["delivered"] * 2

@@ -42,21 +42,23 @@ def build(claim: Claim) -> datetime | None:
 
 def _try(claim: Claim, export: Export) -> bool:
     try:
-        _write(claim, export, _contents(claim))
+        contents = _contents(claim)
+        _take_try(claim, export, contents)
+        _write(claim, export, contents)
         _contents(claim)  # Refuses if the intake was deleted meanwhile, and its purge missed us.
     except (Gone, TooLarge):
         _delete_files(claim, export)
         return False
-    except Stale:
-        claim.runtime.files.delete(claim.address.file_name(file_id(export)))
-        raise
     return True
 
 
-def _write(claim: Claim, export: Export, contents: Contents) -> None:
-    # Counted first, so that a try which runs out of time counts too.
+def _take_try(claim: Claim, export: Export, contents: Contents) -> None:
+    """Counted first, so that a try which runs out of time counts too."""
     export.update({"tries": export["tries"] + 1, "done_bytes": 0, "total_bytes": contents.size})
     claim.save()
+
+
+def _write(claim: Claim, export: Export, contents: Contents) -> None:
     saved_at = time.monotonic()
 
     def copied(size: int) -> None:
@@ -67,7 +69,11 @@ def _write(claim: Claim, export: Export, contents: Contents) -> None:
             saved_at = time.monotonic()
 
     upload = archive.Upload(claim.runtime.files, claim.address.file_name(file_id(export)))
-    archive.write(upload, claim.address, contents, claim.runtime.now(), copied)
+    try:
+        archive.write(upload, claim.address, contents, claim.runtime.now(), copied)
+    except Stale:
+        _delete_files(claim, export)
+        raise
 
 
 def _contents(claim: Claim) -> Contents:
@@ -75,5 +81,6 @@ def _contents(claim: Claim) -> Contents:
 
 
 def _delete_files(claim: Claim, export: Export) -> None:
-    if export["tries"]:
-        claim.runtime.files.delete(claim.address.file_name(f"{export['id']}_"))
+    """Up to this worker's own try. A later one belongs to whoever took its lease over."""
+    for tries in range(1, export["tries"] + 1):
+        claim.runtime.files.delete(claim.address.file_name(file_id({**export, "tries": tries})))

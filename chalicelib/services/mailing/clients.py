@@ -54,7 +54,9 @@ def _dispatch(claim: Claim, here: Visit, order: Order) -> Change:
     keep = kept_mail.put(here.address, order, copy, occasion.now)
 
     def decide(change: Change) -> Change:
-        departures.conclude(change, order, outcome)
+        # A worker that took this one's lease over may have recorded the mail already.
+        if departures.still_owed(change.intake, order) or not here.runtime.rows.get([keep.row.key]):
+            departures.conclude(change, order, outcome)
         return change
 
     return here.change(decide, lambda change: [keep] if departures.has_left(change) else [])

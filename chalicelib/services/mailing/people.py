@@ -13,7 +13,7 @@ WITH_A_LINK = {"invitation": people.invitation, "reset": people.reset}
 
 def send(claim: Claim) -> None:
     if letter := _letter(claim, load_account(claim.runtime, claim.job.account_id)):
-        post_to_team(claim.runtime, letter, claim.job.payload["to"])
+        post_to_team(claim, letter, claim.job.payload["to"])
 
 
 def _letter(claim: Claim, account: Account) -> Letter | None:

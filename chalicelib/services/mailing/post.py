@@ -1,15 +1,17 @@
 """Handing a letter to the mail port, no faster than the installation may send."""
 
 import time
-from contextlib import suppress
 from email.utils import parseaddr
 from typing import NamedTuple
 
 from chalicelib.adapters.ports import Key, MailRefused
+from chalicelib.domain.departures import MOST_DOUBTS
+from chalicelib.domain.errors import Unavailable
 from chalicelib.mail.letters import Letter
 from chalicelib.mail.mime import Envelope, Party, ascii_address, compose
 from chalicelib.mail.team.letterhead import SENDER
 from chalicelib.runtime import Runtime
+from chalicelib.services.jobs import Claim
 from chalicelib.services.retries import retrying
 from chalicelib.store import codec
 
@@ -36,12 +38,20 @@ def seal(letter: Letter, envelope: Envelope) -> Sealed:
     return Sealed(ascii_address(envelope.to.address), compose(letter, envelope))
 
 
-def post_to_team(runtime: Runtime, letter: Letter, address: str) -> None:
-    """Any failure but a final refusal fails the job, which is then tried again."""
+def post_to_team(claim: Claim, letter: Letter, address: str) -> None:
+    """A failure fails the job, which is tried again, unless that is hopeless or would flood."""
+    runtime, job = claim.runtime, claim.job
     envelope = Envelope(sender(runtime, SENDER), Party(address), runtime.now())
+    tags = {"account": job.account_id, "intake": job.intake_id} if job.intake_id else {}
     wait_for_turn(runtime)
-    with suppress(MailRefused):
-        runtime.mail.send(*seal(letter, envelope), {})
+    try:
+        runtime.mail.send(*seal(letter, envelope), tags)
+    except MailRefused:
+        return
+    except Unavailable:
+        job.payload["doubts"] = job.payload.get("doubts", 0) + 1
+        if job.payload["doubts"] < MOST_DOUBTS:
+            raise
 
 
 def _book_turn(runtime: Runtime, seconds_apart: float) -> float:

@@ -22,7 +22,7 @@ from chalicelib.services import jobs
 from chalicelib.services.access import load_account
 from chalicelib.services.accounts import change_account, mail_person
 from chalicelib.services.jobs import Claim
-from chalicelib.services.retries import retrying
+from chalicelib.services.retries import commit_surely, retrying
 from chalicelib.services.webhooks import bodies, signatures
 from chalicelib.store import codec
 from chalicelib.store.webhooks import Channel, Parcel
@@ -37,7 +37,7 @@ def deliver(claim: Claim) -> datetime | None:
     runtime = claim.runtime
     channel = Channel(claim.job.account_id, claim.job.payload["endpoint_id"])
     if not (line := _take_line(runtime, channel)):
-        return runtime.now() + timedelta(seconds=LINE_SECONDS)  # In case its holder dies.
+        return runtime.now() + timedelta(seconds=TURN_SECONDS)  # In case its holder dies.
     try:
         until = time.monotonic() + TURN_SECONDS
         while _step(runtime, channel) and time.monotonic() < until:
@@ -45,7 +45,9 @@ def deliver(claim: Claim) -> datetime | None:
     finally:
         with suppress(Stale):
             runtime.rows.commit([line])
-    return _hand_over(runtime, channel)
+    if channel.next_parcel(runtime.rows):
+        retrying(lambda: _hand_over(runtime, channel))
+    return None
 
 
 def _take_line(runtime: Runtime, channel: Channel) -> Delete | None:
@@ -54,22 +56,23 @@ def _take_line(runtime: Runtime, channel: Channel) -> Delete | None:
 
     def attempt() -> Delete | None:
         row = runtime.rows.get([key]).get(key)
-        if row and codec.decode(row, float) > time.time():
+        if row and jobs.is_held(runtime, codec.decode(row, float), LINE_SECONDS):
             return None
         put = codec.put(key, time.time() + LINE_SECONDS, codec.expecting(row))
-        runtime.rows.commit([put])
+        commit_surely(runtime.rows, [put])
         return Delete(key, put.row.version)
 
     return retrying(attempt)
 
 
-def _hand_over(runtime: Runtime, channel: Channel) -> datetime | None:
-    parcel = channel.next_parcel(runtime.rows)
-    if parcel and parcel.due_at <= runtime.now():
-        wake = [channel.wake(runtime.now())]
-        retrying(lambda: runtime.rows.commit(wake))
+def _hand_over(runtime: Runtime, channel: Channel) -> None:
+    """Set the job for the next parcel, whoever wrote its row last."""
+    row = runtime.rows.get([channel.job_key]).get(channel.job_key)
+    if parcel := channel.next_parcel(runtime.rows):
+        # The expected version keeps a later retry from replacing the call of a new event.
+        wake = [channel.wake(max(runtime.now(), parcel.due_at), codec.expecting(row))]
+        runtime.rows.commit(wake)
         jobs.nudge(runtime, wake)
-    return parcel.due_at if parcel else None
 
 
 def _step(runtime: Runtime, channel: Channel) -> bool:
