@@ -52,4 +52,4 @@ def anonymize(change: Change) -> None:
         definition = change.definitions[item.key]
         change.definitions[item.key] = replace(definition, help="", proposed=None)
     change.record("intake.erased")
-    change.later("purge")
+    change.later("purge", erased_seq=intake.last_seq)

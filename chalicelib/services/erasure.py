@@ -10,11 +10,11 @@ from chalicelib.domain.permissions import Action
 from chalicelib.services import clock, jobs
 from chalicelib.services.access import Call
 from chalicelib.services.jobs import Claim
-from chalicelib.services.retries import retrying
+from chalicelib.services.retries import commit_surely, retrying
 from chalicelib.services.visits import Visit, visit, visit_as_clock
 from chalicelib.store import codec, commits
 from chalicelib.store import jobs as job_rows
-from chalicelib.store.address import DEFINITIONS, HEAD, TOMBSTONE
+from chalicelib.store.address import DEFINITIONS, HEAD, LOG, TOMBSTONE, log_sort
 from chalicelib.store.snapshots import WITH_DEFINITIONS
 
 
@@ -52,7 +52,8 @@ def purge(claim: Claim) -> None:
     runtime, address = claim.runtime, claim.address
     runtime.files.delete(address.file_name())
     rows = codec.under(runtime.rows, address.partition)
-    doomed = (Delete(row.key) for row in rows if not _outlives_purge(row))
+    erased_seq = claim.job.payload.get("erased_seq")
+    doomed = (Delete(row.key) for row in rows if not _outlives_purge(row, erased_seq))
     while batch := list(islice(doomed, MAX_WRITES - 1)):
         claim.save(*batch)
 
@@ -64,11 +65,13 @@ def delete_files(claim: Claim) -> None:
 
 def _delete(here: Visit) -> None:
     writes = commits.deletion(here.snapshot, here.runtime.now())
-    here.runtime.rows.commit(writes)
+    commit_surely(here.runtime.rows, writes)
     jobs.nudge(here.runtime, writes)
 
 
-def _outlives_purge(row: Row) -> bool:
-    # Jobs see for themselves that the intake is gone, and then delete their rows.
+def _outlives_purge(row: Row, erased_seq: int | None) -> bool:
     sort = row.key.sort
+    if erased_seq and sort.startswith(LOG):
+        return sort >= log_sort(erased_seq)  # The timeline still says why it is empty.
+    # Jobs see for themselves that the intake is gone, and then delete their rows.
     return sort in (HEAD, DEFINITIONS, TOMBSTONE) or sort.startswith(job_rows.PREFIX)

@@ -8,7 +8,7 @@ import io
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
@@ -31,6 +31,8 @@ class FolderFiles:
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._moving = Lock()  # keeps a late part out of an upload that is being completed
         self.urls = urls
+        self.on_delete: Callable[[str], None] = lambda prefix: None
+        """Removes what else is kept under a prefix."""
 
     def begin(self, name: str) -> str:
         handle = secrets.token_hex(12)
@@ -90,6 +92,7 @@ class FolderFiles:
                 for found in folder.glob(f"{_flat(prefix)}*"):
                     shutil.rmtree(found)
                 flush_folder(folder)
+            self.on_delete(prefix)
 
     def purge(self) -> None:
         """Remove abandoned uploads, as S3's lifecycle rule does, and what a crash half wrote."""

@@ -1,7 +1,9 @@
 """The whole product on one machine."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from socket import socket
 
@@ -33,8 +35,11 @@ def running_machine(folder: Path, listener: socket, config: Config) -> Iterator[
         stack.enter_context(claimed(folder))
         storage = stack.enter_context(open_storage(folder, settings.base_url))
         runner = JobRunner(lambda job: jobs.run(runtime, job))
-        mail = SmtpMail(config.relay, settings.mail_from) if config.relay else _mailbox(folder)
+        mailbox = _mailbox(folder)
+        storage.files.on_delete = mailbox.delete  # with a relay too: it may have been set later
+        mail = SmtpMail(config.relay, settings.mail_from) if config.relay else mailbox
         runtime: Runtime = _runtime(settings, storage, mail, runner)
+        runtime = replace(runtime, alone_since=time.time())
         welcome = install(runtime, folder)
         stack.callback(runner.stop)
         stack.enter_context(upkeep.sweeping(runtime, runner))

@@ -2,14 +2,17 @@
 
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from urllib.parse import quote
 from uuid import uuid4
 
 import msgspec
 
 from chalicelib.adapters.ports import MailDeferred
-from infra.local.disk import write_whole
+from chalicelib.store.address import Address
+from infra.local.disk import flush_folder, write_whole
 
 
 class Kept(msgspec.Struct):
@@ -30,11 +33,26 @@ class Mailbox:
         name = f"{time.time_ns()}-{uuid4().hex[:8]}"
         kept = Kept(name, recipient, self._now(), message.decode(), dict(tags))
         try:
-            write_whole(self._folder / f"{name}.json", msgspec.json.encode(kept))
+            write_whole(self._folder / f"{name}@{_place(tags)}.json", msgspec.json.encode(kept))
         except OSError as error:
             raise MailDeferred(f"The mailbox cannot be written: {error.strerror}.") from error
 
     def messages(self, newest: int | None = None) -> list[Kept]:
         """Oldest first."""
         paths = sorted(self._folder.glob("*.json"), reverse=True)[:newest]
-        return [msgspec.json.decode(path.read_bytes(), type=Kept) for path in reversed(paths)]
+        kept = []
+        for path in reversed(paths):
+            with suppress(FileNotFoundError):  # Its intake was deleted just now.
+                kept.append(msgspec.json.decode(path.read_bytes(), type=Kept))
+        return kept
+
+    def delete(self, prefix: str) -> None:
+        """Remove the mail about an intake, given the prefix of all its files."""
+        for path in self._folder.glob(f"*@{quote(prefix, safe='')}.json"):
+            path.unlink(missing_ok=True)
+        flush_folder(self._folder)
+
+
+def _place(tags: Mapping[str, str]) -> str:
+    address = Address(tags.get("account", ""), tags.get("intake", ""))
+    return quote(address.file_name(), safe="")

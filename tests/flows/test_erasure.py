@@ -46,6 +46,8 @@ def test_anonymising_keeps_labels_statuses_and_dates(handin):
         "Tagline",
         "approved",
     )
+    assert story.events()[-1]["event"] == "intake.erased"
+    assert not story.events("item.submitted")
     kept = str(story.rows()) + handin.agent.get("/v1/intakes").text
     assert not [text for text in ("thought", "menu.pdf", *CLIENT.values()) if text in kept]
 
