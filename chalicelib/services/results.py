@@ -1,11 +1,13 @@
 """Handing typed answers to whoever asked for them."""
 
+from contextlib import suppress
 from typing import cast
 
-from chalicelib.adapters.ports import Key, Write
+from chalicelib.adapters.ports import Key, Stale
 from chalicelib.domain import retention
 from chalicelib.domain import secrets as secret_rules
 from chalicelib.domain.dossier import Change, Dossier
+from chalicelib.domain.errors import Unavailable
 from chalicelib.domain.intake import Item
 from chalicelib.domain.permissions import Action, may
 from chalicelib.schema.queries import ResultsQuery
@@ -35,7 +37,7 @@ def get_results(call: Call, intake_id: str, query: ResultsQuery) -> Results:
     mark_row = caller.fetched.get(mark_key(here.address))
     mark = codec.decode(mark_row, int) if mark_row else 0
 
-    def decide(change: Change) -> Results:
+    def decide(change: Change) -> tuple[Results, int]:
         handed_in = [item for item in change.intake.items if item.is_in]
         if revealing:
             revealed = secrets.reveal(here, change, handed_in)
@@ -44,13 +46,14 @@ def get_results(call: Call, intake_id: str, query: ResultsQuery) -> Results:
             secrets.find_boxes(here, change, handed_in)
         if caller.actor.type == "key":
             retention.note_delivery(change)
-        return _results(here, change, query, revealed, mark if query.only_new else 0)
+        since = mark if query.only_new else 0
+        return _results(here, change, query, revealed, since), change.intake.revisions
 
-    def move_mark(change: Change) -> list[Write]:
-        latest = change.intake.revisions
-        return [codec.put(mark_key(here.address), latest)] if latest != mark else []
-
-    return here.change(decide, move_mark)
+    results, latest = here.change(decide)
+    if latest != mark:
+        with suppress(Stale, Unavailable):  # At worst `only_new` repeats these answers.
+            call.runtime.rows.commit([codec.put(mark_key(here.address), latest)])
+    return results
 
 
 def _is_revealing(caller: Caller, query: ResultsQuery) -> bool:

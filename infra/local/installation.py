@@ -39,14 +39,16 @@ def read_installation(folder: Path) -> Installation:
 
 
 def install(runtime: Runtime, folder: Path) -> Welcome:
-    if (folder / FILE).exists():
-        account_id, key = read_installation(folder).account_id, None
+    earlier = read_installation(folder) if (folder / FILE).exists() else None
+    if earlier:
+        account_id, key = earlier.account_id, None
     else:
         account_id = accounts.open_account(runtime, FIRST_NAME, FIRST_EMAIL).id
         _, key = api_keys.issue(runtime, account_id, "First agent", ["intakes:write"])
     base_url = runtime.settings.base_url
     welcome = Welcome(base_url, pending_setup_link(runtime, account_id), key)
-    write_whole(folder / FILE, msgspec.json.encode(Installation(account_id, base_url)))
+    if (present := Installation(account_id, base_url)) != earlier:  # the disk may be full
+        write_whole(folder / FILE, msgspec.json.encode(present))
     return welcome
 
 

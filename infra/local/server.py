@@ -15,6 +15,7 @@ from waitress.server import create_server
 
 from chalicelib.domain import limits
 from infra.local.disk import CannotStart
+from infra.local.spool import SpoolingParser
 
 THREADS = 48
 LARGEST_PART_BYTES = 64 * 2**20
@@ -29,6 +30,8 @@ logging.getLogger("waitress.queue").setLevel(logging.ERROR)
 
 class PatientChannel(HTTPChannel):
     """Waitress polls in a tight loop while a worker is sending, which starves that very worker."""
+
+    parser_class = SpoolingParser
 
     def handle_write(self) -> None:
         with self.outbuf_lock:
