@@ -14,6 +14,7 @@ from chalicelib.domain.phrases import phrase
 
 # A file takes this much of a results reply, with its link.
 FILE_ENTRY_BYTES = 600
+TOO_LONG_TOGETHER = phrase("Your answers are too long together. Please shorten one of them.")
 
 
 def submit(
@@ -107,4 +108,4 @@ def _require_room(size: int, others: int) -> None:
     if size > limits.ANSWER_BYTES:
         raise TooLarge(phrase("This answer is too long. Please shorten it."))
     if size + others > limits.ALL_ANSWERS_BYTES:
-        raise TooLarge(phrase("Your answers are too long together. Please shorten one of them."))
+        raise TooLarge(TOO_LONG_TOGETHER)

@@ -1,8 +1,10 @@
 """The Finish button: send what is only saved, and stop waiting for optional items."""
 
+import time
 from collections.abc import Iterator
 
 from chalicelib.domain import lifecycle
+from chalicelib.domain.answers import TOO_LONG_TOGETHER
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Fault, Invalid, TooLarge
 from chalicelib.domain.intake import Item
@@ -17,15 +19,17 @@ from chalicelib.store.snapshots import EVERYTHING
 
 # Each draft that is sent writes up to three rows, and a commit takes a hundred.
 DRAFTS_AT_ONCE = 25
+# One check is bounded, but a hundred can add up to minutes.
+CPU_SECONDS = 2
 NEEDED = phrase("This is still needed.")
 
 
 def finish(call: Call) -> Finished:
     """Send every valid draft, and complete the intake if nothing required is missing."""
     with client_visit(call, EVERYTHING) as here:
-        faults = None
+        faults, until = None, time.thread_time() + CPU_SECONDS
         while faults is None:
-            change, faults = here.change(lambda change: (change, _step(change, call.language)))
+            change, faults = here.change(lambda c: (c, _step(c, call.language, until)))
         if faults:
             raise Invalid(*faults, code="items_missing")
     return {
@@ -35,7 +39,7 @@ def finish(call: Call) -> Finished:
     }
 
 
-def _step(change: Change, language: str | None) -> list[Fault] | None:
+def _step(change: Change, language: str | None, until: float) -> list[Fault] | None:
     """What stands in the way of finishing, or None if more drafts wait for another commit."""
     intake = change.intake
     lifecycle.note_activity(change)
@@ -45,6 +49,8 @@ def _step(change: Change, language: str | None) -> list[Fault] | None:
         if sent == DRAFTS_AT_ONCE:
             return None
         was_saved = _is_saved(item)
+        if was_saved and time.thread_time() > until:
+            return [*faults, Fault(item.key, TOO_LONG_TOGETHER)]
         faults += _send_saved(change, item, language)
         sent += was_saved and not _is_saved(item)
     if not faults:
