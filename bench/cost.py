@@ -9,6 +9,7 @@ from bench import report
 from bench.fixtures import ANSWER, fresh_handin, questions, stand_in
 from bench.meter import Meter, size
 from chalicelib.services import jobs
+from infra.template import build_template
 from tests.support.harness import START
 from tests.support.story import MENU, SECRET, Story, ok
 
@@ -46,7 +47,6 @@ API_GB, JOB_GB, SWEEP_GB = 1769 / 1024, 1, 0.25
 LOG_BYTES = 1500  # Handin's line and Lambda's own, for each invocation
 PAGE_FILES, PAGE_BYTES, MAIL_BYTES, ROW_OVERHEAD_BYTES = 25, 40_000, 20_000, 100
 MINUTES_A_MONTH = 730 * 60
-QUEUE_POLLS_A_MINUTE = 15  # Lambda keeps five long polls of 20 seconds open
 RELEASE_BYTES = 200 * MILLION
 
 
@@ -116,18 +116,26 @@ def intake_usage(used, traffic, stored_bytes):
     }
 
 
+def resources(kind):
+    found = build_template()["Resources"].values()
+    return [resource["Properties"] for resource in found if resource["Type"] == f"AWS::{kind}"]
+
+
 def idle_usage(each_minute):
+    # Lambda keeps long polls of 20 seconds open: five if concurrency is capped, else two.
+    queues = resources("Lambda::EventSourceMapping")
+    pollers = sum(5 if "ScalingConfig" in queue else 2 for queue in queues)
     sweeps = len(jobs.SWEEPS) * MINUTES_A_MONTH
     return {
         "Lambda invocations": sweeps,
         "Lambda GB-seconds": sweeps * SWEEP_GB * SECONDS_PER_SWEEP,
         "DynamoDB read units": each_minute["read units"] * MINUTES_A_MONTH,
         "S3 GB-months": RELEASE_BYTES / GB,
-        "SQS requests": QUEUE_POLLS_A_MINUTE * MINUTES_A_MONTH,
-        "KMS keys": 1,
+        "SQS requests": pollers * 3 * MINUTES_A_MONTH,
+        "KMS keys": len(resources("KMS::Key")),
         "Log GB, kept a month": sweeps * LOG_BYTES / GB,
-        "Alarms": 4,
-        "Metrics": 1,
+        "Alarms": len(resources("CloudWatch::Alarm")),
+        "Metrics": 1,  # JobLateness. Failures is billed only for hours that have one.
     }
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from chalicelib.adapters.ports import Expect, Put
+from chalicelib.adapters.ports import MAX_WRITES, Expect, Put
 from chalicelib.domain.ids import new_ordered_id
 from chalicelib.runtime import real_time
 from chalicelib.services import signing, tokens
@@ -26,7 +26,6 @@ from tests.support.story import Story, ok
 
 ANSWER = "A family bistro by the river, open since 2014, whose menu follows the seasons."
 ANSWERS_AT_ONCE = 25
-ROWS_AT_ONCE = 20_000
 
 
 @contextmanager
@@ -99,7 +98,7 @@ def crowd(story, count):
             made.append((intake_id, link))
             yield from rows
 
-    for batch in batches(writes(), ROWS_AT_ONCE):
+    for batch in batches(writes(), MAX_WRITES):
         story.handin.runtime.rows.commit(batch)
     return made
 

@@ -70,6 +70,7 @@ def command_times(size):
         story.submit("photos", None)
         handin.run_jobs()
         data = ("--data", handin.folder)
+        own = ("--account", handin.account_id, *data)
         commands = {
             "pull": (story.id, "--to", spare / "pulled"),
             "mcp": (),
@@ -77,9 +78,9 @@ def command_times(size):
             "restore": (spare / "backup", "--data", spare / "restored"),
             "doctor": data,
             "account list": data,
-            "account link": (handin.account_id, *data),
-            "account mail-cap": (900, handin.account_id, *data),
-            "account rotate-keys": (handin.account_id, *data),
+            "account link": own,
+            "account mail-cap": (900, *own),
+            "account rotate-keys": own,
             "account create": ("Second Studio", "second@studio.example", *data),
         }
         found = {name: _cpu(_command, handin, name, rest) for name, rest in commands.items()}

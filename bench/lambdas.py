@@ -22,6 +22,7 @@ from infra.local.gateway import proxy_event
 from infra.sandbox.aws import CONFIGURATION_SET
 from tests.agents.mcp_support import message
 from tests.support.harness import CLIENT
+from tests.support.story import ok
 
 STOCK = Path(__file__).with_name("stock")
 ITEMS, ANSWERED = 30, 15
@@ -76,20 +77,28 @@ def functions(folder, handin):
     story = answered(handin, ITEMS, answers=ANSWERED)
     czech = answered(handin, ITEMS, answers=ANSWERED, client=CLIENT | {"language": "cs"})
     table = handin.runtime.rows._tables["main"]
-    for place, item in enumerate(story.status()["items"]):
-        row = {"pk": story.id, "sk": f"item#{place:03}", **item}
-        boto3.resource("dynamodb").Table(table).put_item(Item=row)
+    _store(table, story.id, ok(handin.agent.get(story.url))["items"])
+    _store(table, "lean", story.status()["items"])
     ours, key = (folder / "handin", _environment(handin)), handin.token()
     poll = _event(STATUS, key, intake_id=story.id)
     theirs = _aws() | {"TABLE": table}
     return {
         "stock": Function(folder / "stock", theirs, poll),
         "stock with .pyc": Function(folder / "compiled", theirs, poll),
+        "lean stock": Function(folder / "stock", theirs, _event(STATUS, key, intake_id="lean")),
         "status": Function(*ours, poll),
         "portal load": Function(*ours, _event("/v1/portal", link_of(story))),
         "portal load in Czech": Function(*ours, _event("/v1/portal", link_of(czech))),
         "MCP tools/list": Function(*ours, _event("/mcp", key, message("tools/list"))),
     }
+
+
+def _store(table, intake_id, items):
+    """One row for each item, with the fields that have a value."""
+    rows = boto3.resource("dynamodb").Table(table)
+    for place, item in enumerate(items):
+        fields = {name: value for name, value in item.items() if value not in (None, {}, [])}
+        rows.put_item(Item={"pk": intake_id, "sk": f"item#{place:03}", **fields})
 
 
 def _aws():
@@ -127,7 +136,8 @@ def interleaved(contenders, rounds, measure):
 
 
 def report_cold(contenders):
-    ms = interleaved(contenders, COLD_ROUNDS, lambda function: function.start()[0])
+    starting = {name: function for name, function in contenders.items() if name != "lean stock"}
+    ms = interleaved(starting, COLD_ROUNDS, lambda function: function.start()[0])
     stock, compiled = ms.pop("stock"), ms.pop("stock with .pyc")
     report.figure("Cold start, stock app", f"{stock:.0f} ms; {compiled:.0f} ms with .pyc")
     for name, own in ms.items():
@@ -136,10 +146,11 @@ def report_cold(contenders):
 
 
 def report_warm(contenders):
-    pair = {name: contenders[name] for name in ("stock", "status")}
-    stock, own = interleaved(pair, WARM_ROUNDS, lambda f: f.start(WARM_CALLS)[1]).values()
-    value = f"{own:.2f} ms of {stock:.2f} ms: {own / stock:.2f}x"
-    report.figure("Warm CPU, status of 30 items", value, "at most 0.5x", own <= stock / 2)
+    polling = {name: contenders[name] for name in ("status", "stock", "lean stock")}
+    own, *stock = interleaved(polling, WARM_ROUNDS, lambda f: f.start(WARM_CALLS)[1]).values()
+    for rows, ms in zip(("whole items", "only the fields that it shows"), stock, strict=True):
+        value = f"{own:.2f} ms of {ms:.2f} ms: {own / ms:.2f}x"
+        report.figure(f"Warm CPU; stock rows hold {rows}", value, "at most 0.5x", own <= ms / 2)
 
 
 def run():

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import time
 from contextlib import contextmanager
 from functools import partial
 
@@ -19,7 +18,20 @@ from tests.browser.restaurant import RESTAURANT
 LIGHTHOUSE, LIGHTHOUSE_RUNS = "lighthouse@12.8.2", 3
 LOADED = """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
   .reduce((bytes, entry) => bytes + entry.encodedBodySize, 0)"""
-PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+SHOWN_AT = """async (content) => {
+  const frame = () => new Promise(requestAnimationFrame);
+  while (!document.querySelector(content) && performance.now() < 60000) await frame();
+  await frame();
+  return performance.now();
+}"""
+SCREENS = {
+    "needs you": "",
+    "intakes": "intakes",
+    "intakes, searched": "intakes?q=vzorova",
+    "new intake": "new",
+    "mail": "mail",
+    "settings": "settings",
+}
 
 
 @contextmanager
@@ -36,16 +48,17 @@ def restaurant(handin, language):
     return handin.create(**RESTAURANT | {"client": client})["portal_url"]
 
 
-def open_portal(page, url):
+def show(page, url):
+    """Milliseconds, by the page's own clock, until its content is there."""
     page.goto("about:blank")
-    page.goto(url)
-    page.locator("input").first.wait_for(state="attached")
+    page.goto(url, wait_until="commit")
+    return page.evaluate(SHOWN_AT, "input" if "/portal/" in url else "#page:not([aria-busy]) h1")
 
 
 def first_load(browser, url):
     with browser.new_context() as context:
         page = context.new_page()
-        open_portal(page, url)
+        show(page, url)
         page.wait_for_load_state("networkidle")
         return page.evaluate(LOADED)
 
@@ -71,32 +84,14 @@ def report_portal(browser, path):
 
 
 def page_times(browser, size):
-    """Wall-clock time from asking for a page until it is painted: the best of three."""
+    """The best of three loads, with the page's own files in the browser's cache."""
     with growth.furnished(size) as handin, browser.new_context() as context:
         page, story = context.new_page(), answered(handin, size.items, answers=size.items // 2)
-        dashboard = Dashboard(page, handin).sign_in_as("owner")
-
-        def screen(route):
-            dashboard.open(route).settle()
-
-        pages = {
-            "portal": partial(open_portal, page, story.created["portal_url"]),
-            "needs you": partial(screen, ""),
-            "intakes": partial(screen, "intakes"),
-            "intakes, searched": partial(screen, "intakes?q=vzorova"),
-            "one intake": partial(screen, f"intakes/{story.id}"),
-            "new intake": partial(screen, "new"),
-            "mail": partial(screen, "mail"),
-            "settings": partial(screen, "settings"),
-        }
-        return {name: min(_ms(page, show) for _ in range(3)) for name, show in pages.items()}
-
-
-def _ms(page, show):
-    began = time.monotonic()
-    show()
-    page.evaluate(PAINTED)
-    return (time.monotonic() - began) * 1000
+        Dashboard(page, handin).sign_in_as("owner")
+        screens = SCREENS | {"one intake": f"intakes/{story.id}"}
+        urls = {name: f"{handin.base_url}/dashboard/#/{route}" for name, route in screens.items()}
+        urls["portal"] = story.created["portal_url"]
+        return {name: min(show(page, url) for _ in range(3)) for name, url in urls.items()}
 
 
 def run():
