@@ -6,13 +6,17 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TEMPLATES := dist/template.json infra/template/releases.yaml
 
-.PHONY: run bench test lint lint-template conformance tools catalogues browser
+.PHONY: run bench test faults lint lint-template conformance tools catalogues browser
 
 run: .venv/.installed
 	@exec $(BIN)/handin serve $(ARGS)
 
 test: .venv/.installed-dev browser
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+# Every injected fault, kill and race round. `make test` takes a sample.
+faults: .venv/.installed-dev
+	ALL_FAULTS=1 $(BIN)/pytest tests/faults --numprocesses 2 -rP --show-capture=stdout $(ARGS)
 
 lint: .venv/.installed-dev node_modules/.package-lock.json lint-template
 	$(BIN)/ruff check

@@ -90,21 +90,23 @@ class Stack:
         self.files = S3Files(resources["FilesBucket"])
         self.keys = KmsKeys(resources["Key"])
         self.mail = SesMail(sender, CONFIGURATION_SET)
-        self.nudge = SqsNudge(resources["JobQueue"])
+        self.nudge = SqsNudge(resources["JobQueue"], resources["WebhookQueue"])
 
     def take_jobs(self) -> list[Key]:
-        """Empty the queue."""
-        queue = self.resources["JobQueue"]
+        return self.empty("WebhookQueue") + self.empty("JobQueue")
+
+    def empty(self, name: str) -> list[Key]:
+        queue = self.resources[name]
         reply = self._sqs.receive_message(QueueUrl=queue, MaxNumberOfMessages=BATCH)
         messages = reply.get("Messages", [])
         for message in messages:
             self._sqs.delete_message(QueueUrl=queue, ReceiptHandle=message["ReceiptHandle"])
         jobs = [Key(*json.loads(message["Body"])) for message in messages]
-        return jobs + self.take_jobs() if len(jobs) == BATCH else jobs
+        return jobs + self.empty(name) if len(jobs) == BATCH else jobs
 
 
 class ThroughQueue:
-    """Plays Lambda's part: what is nudged into the queue comes out of it and runs."""
+    """Plays Lambda's part: what is nudged into a queue comes out of it and runs."""
 
     def __init__(self, stack: Stack, runner: Nudge) -> None:
         self._stack = stack
@@ -121,8 +123,8 @@ class SentAndKept:
     """moto keeps no envelope and knows nothing of the sandbox's clock, so a mailbox gets a copy."""
 
     def __init__(self, *ways: Mail) -> None:
-        self._ways = ways
+        self.ways = ways
 
     def send(self, recipient: str, message: bytes, tags: Mapping[str, str]) -> None:
-        for way in self._ways:
+        for way in self.ways:
             way.send(recipient, message, tags)

@@ -56,8 +56,8 @@ NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 @contextmanager
-def running(folder, moto=None, live_jobs=False, start=START):
-    sandbox = Sandbox(folder, start, JobRunner if live_jobs else HeldJobs)
+def running(folder, moto=None, live_jobs=False, start=START, held_by=HeldJobs):
+    sandbox = Sandbox(folder, start, JobRunner if live_jobs else held_by)
     with ExitStack() as stack:
         listener = stack.enter_context(bind("127.0.0.1", 0))
         if moto:

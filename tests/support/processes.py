@@ -12,9 +12,9 @@ ROOT = Path(__file__).parents[2]
 
 
 @contextmanager
-def started(*arguments, until, **environment):
+def started(*arguments, until, through=(), **environment):
     """Yield the process once it has printed `until`. All that it printed is in `.output`."""
-    with _launch(arguments, environment) as process:
+    with _launch(arguments, environment, through) as process:
         try:
             process.output = ""
             while until not in process.output:
@@ -48,10 +48,10 @@ def eventually(look):
     return found
 
 
-def _launch(arguments, environment):
+def _launch(arguments, environment, through=()):
     inherited = {name: value for name, value in os.environ.items() if "HANDIN_" not in name}
     return subprocess.Popen(
-        [sys.executable, "-m", "infra", *map(str, arguments)],
+        [*through, sys.executable, "-m", "infra", *map(str, arguments)],
         cwd=ROOT,
         env=inherited | environment,
         stdout=subprocess.PIPE,
