@@ -115,6 +115,7 @@ def _environment(handin):
         "HANDIN_FILES_BUCKET": "unused",
         "HANDIN_KMS_KEY": "unused",
         "HANDIN_QUEUE_URL": "unused",
+        "HANDIN_WEBHOOK_QUEUE_URL": "unused",
         "HANDIN_MAIL_FROM": runtime.settings.mail_from,
         "HANDIN_MAIL_CONFIGURATION_SET": CONFIGURATION_SET,
     }

@@ -22,6 +22,7 @@ ENVIRONMENT = {
     "HANDIN_FILES_BUCKET": "FilesBucket",
     "HANDIN_KMS_KEY": "KmsKey",
     "HANDIN_QUEUE_URL": "QueueUrl",
+    "HANDIN_WEBHOOK_QUEUE_URL": "WebhookQueueUrl",
     "HANDIN_MAIL_FROM": "MailFrom",
     "HANDIN_MAIL_CONFIGURATION_SET": "MailConfigurationSet",
 }

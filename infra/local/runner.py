@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from threading import Condition, Thread
 from uuid import uuid4
 
+from chalicelib.adapters.lanes import own_lane
 from chalicelib.adapters.ports import Key
 from chalicelib.logs import about, log_failure
-from chalicelib.store.jobs import PREFIX
 
 THREADS_PER_LANE = 4
-OWN_LANES = ("announce", "export")
 
 
 class JobRunner:
@@ -45,7 +44,7 @@ class JobRunner:
         with self._changed:
             for job in jobs:
                 if job not in self._waiting:
-                    self._join(_own_lane(job) or usual_lane, job)
+                    self._join(own_lane(job) or usual_lane, job)
 
     def _join(self, lane: str, job: Key) -> None:
         self._waiting.add(job)
@@ -73,10 +72,3 @@ class JobRunner:
                 del self._threads[lane], self._lanes[lane]
                 self._changed.notify_all()
             return None
-
-
-def _own_lane(job: Key) -> str | None:
-    """A webhook waits for no other endpoint, its fan-out for no relay, and mail for no ZIP."""
-    if job.partition.startswith("webhook#"):
-        return job.partition
-    return next((kind for kind in OWN_LANES if job.sort.startswith(PREFIX + kind)), None)

@@ -36,6 +36,7 @@ Resources:
             HANDIN_FILES_BUCKET: !Ref FilesBucket
             HANDIN_KMS_KEY: !Ref Key
             HANDIN_QUEUE_URL: !Ref JobQueue
+            HANDIN_WEBHOOK_QUEUE_URL: !Ref WebhookQueue
             HANDIN_MAIL_FROM: !Ref MailFrom
             HANDIN_MAIL_RATE: !Ref MailRate
             HANDIN_MAIL_CONFIGURATION_SET: !Ref MailConfigurationSet
@@ -54,6 +55,14 @@ Resources:
       EventSourceArn: !GetAtt JobQueue.Arn
       BatchSize: 1 # Chalice cannot report that part of a batch failed
       ScalingConfig: {MaximumConcurrency: !Ref JobConcurrency}
+
+  # No cap: that many hanging endpoints would hold up all others. Each holds one worker at most.
+  RunWebhookJobTrigger:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref RunJob
+      EventSourceArn: !GetAtt WebhookQueue.Arn
+      BatchSize: 1
 
   Api:
     Type: AWS::Lambda::Function

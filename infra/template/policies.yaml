@@ -23,7 +23,7 @@ Resources:
               - &queue-jobs
                 Effect: Allow
                 Action: [sqs:SendMessage]
-                Resource: !GetAtt JobQueue.Arn
+                Resource: &queues [!GetAtt JobQueue.Arn, !GetAtt WebhookQueue.Arn]
               - Effect: Allow
                 Action:
                   - dynamodb:BatchGetItem
@@ -73,10 +73,10 @@ Resources:
             Statement:
               - *write-logs
               - *queue-jobs
-              # Lambda polls the queue with the function's role.
+              # Lambda polls the queues with the function's role.
               - Effect: Allow
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
-                Resource: !GetAtt JobQueue.Arn
+                Resource: *queues
               - Effect: Allow
                 Action:
                   - dynamodb:BatchGetItem

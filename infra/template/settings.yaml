@@ -46,7 +46,7 @@ Parameters:
     Default: 20
     MinValue: 2
     MaxValue: 1000
-    Description: How many jobs may run at once
+    Description: How many jobs may run at once, besides those of webhooks
   LogRetentionDays:
     Type: Number
     Default: 30
@@ -66,6 +66,7 @@ Outputs:
   FilesBucket: {Value: !Ref FilesBucket}
   KmsKey: {Value: !Ref Key}
   QueueUrl: {Value: !Ref JobQueue}
+  WebhookQueueUrl: {Value: !Ref WebhookQueue}
   MailFrom: {Value: !Ref MailFrom}
   MailConfigurationSet: {Value: !Ref MailConfigurationSet}
   WebBucket: {Value: !Ref WebBucket}

@@ -137,6 +137,22 @@ Resources:
         deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
         maxReceiveCount: 5
 
+  WebhookQueue:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Metadata:
+      checkov:
+        skip:
+          - {id: CKV_AWS_27, comment: "SQS encrypts it with its own key."}
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 960
+      MessageRetentionPeriod: 86400
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
+        maxReceiveCount: 5
+
   DeadLetterQueue:
     Type: AWS::SQS::Queue
     DeletionPolicy: Delete

@@ -91,6 +91,7 @@ def lambda_(bundle, moto):
         "HANDIN_FILES_BUCKET": resources["FilesBucket"],
         "HANDIN_KMS_KEY": resources["Key"],
         "HANDIN_QUEUE_URL": resources["JobQueue"],
+        "HANDIN_WEBHOOK_QUEUE_URL": resources["JobQueue"],
         "HANDIN_MAIL_FROM": SENDER,
         "HANDIN_MAIL_CONFIGURATION_SET": "handin",
         "HANDIN_ORIGIN_SECRET": "proof",

@@ -15,7 +15,7 @@ LOGGING = {
 POLLING = ("ReceiveMessage", "DeleteMessage", "GetQueueAttributes")
 # What Lambda itself does with a function's role.
 BY_LAMBDA = {
-    "app.run_job": {Permission(f"sqs:{name}", "${JobQueue.Arn}") for name in POLLING},
+    "app.run_job": {Permission(f"sqs:{name}", queue) for name in POLLING for queue in iam.QUEUES},
     "app.mail_event": {Permission("sqs:SendMessage", "${DeadLetterQueue.Arn}")},
 }
 

@@ -90,8 +90,15 @@ def test_only_the_main_table_can_be_restored():
 
 
 def test_a_message_stays_hidden_while_its_job_can_run():
-    queue = RESOURCES["JobQueue"]["Properties"]
-    assert queue["VisibilityTimeout"] >= iam.functions()["app.run_job"]["Timeout"]
+    for name in ("JobQueue", "WebhookQueue"):
+        queue = RESOURCES[name]["Properties"]
+        assert queue["VisibilityTimeout"] >= iam.functions()["app.run_job"]["Timeout"]
+
+
+def test_no_number_of_hanging_endpoints_uses_up_the_workers_of_webhooks():
+    trigger = RESOURCES["RunWebhookJobTrigger"]["Properties"]
+    assert trigger["EventSourceArn"] == {"Fn::GetAtt": ["WebhookQueue", "Arn"]}
+    assert "ScalingConfig" not in trigger
 
 
 def test_only_the_api_knows_the_origin_secret():

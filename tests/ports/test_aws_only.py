@@ -88,7 +88,7 @@ def test_a_batch_that_sqs_takes_in_part_is_a_failure():
     with Stubber(client("sqs")) as sqs:
         sqs.add_response("send_message_batch", {"Successful": [], "Failed": failed})
         with pytest.raises(Unavailable):
-            SqsNudge("queue").nudge([A.key])
+            SqsNudge("jobs", "webhooks").nudge([A.key])
 
 
 @pytest.mark.parametrize("region", ["us-east-1", "eu-central-1"])

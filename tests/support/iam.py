@@ -17,6 +17,7 @@ BUCKET, OBJECTS = "${FilesBucket.Arn}", "${FilesBucket.Arn}/*"
 SES = "arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:"
 SENDING = [SES + "identity/*", SES + "configuration-set/${MailConfigurationSet}"]
 IN_TRANSACTION = {"Put": "PutItem", "Delete": "DeleteItem", "ConditionCheck": "ConditionCheckItem"}
+QUEUES = ("${JobQueue.Arn}", "${WebhookQueue.Arn}")
 S3 = {
     "AbortMultipartUpload": [("AbortMultipartUpload", OBJECTS)],
     "CompleteMultipartUpload": [("PutObject", OBJECTS)],
@@ -73,7 +74,7 @@ def needs(service, operation, params):
             purpose = params["EncryptionContext"]["purpose"]
             return [Permission(f"kms:{operation}", "${Key.Arn}", purpose)]
         case "sqs", "SendMessageBatch":
-            return [Permission("sqs:SendMessage", "${JobQueue.Arn}")]
+            return [Permission("sqs:SendMessage", queue) for queue in QUEUES]  # by the job's lane
         case "sesv2", "SendEmail":
             actions = ("ses:SendEmail", "ses:SendRawEmail")
             return [Permission(action, resource) for action in actions for resource in SENDING]

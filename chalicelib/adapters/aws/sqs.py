@@ -1,9 +1,10 @@
-"""Nudges through an SQS queue. A message is the JSON array [partition, sort] of a job's row."""
+"""Nudges through two SQS queues. A message is the JSON array [partition, sort] of a job's row."""
 
 import json
 from collections.abc import Sequence
 
 from chalicelib.adapters.aws.clients import client, reaching
+from chalicelib.adapters.lanes import is_for_webhooks
 from chalicelib.adapters.ports import Key
 from chalicelib.domain.errors import Unavailable
 
@@ -11,20 +12,27 @@ BATCH = 10
 
 
 class SqsNudge:
-    def __init__(self, queue_url: str) -> None:
-        self._queue_url = queue_url
+    def __init__(self, job_queue_url: str, webhook_queue_url: str) -> None:
+        self._job_queue_url = job_queue_url
+        self._webhook_queue_url = webhook_queue_url
 
     def nudge(self, jobs: Sequence[Key]) -> None:
-        entries = [
-            {"Id": str(number), "MessageBody": json.dumps([job.partition, job.sort])}
-            for number, job in enumerate(jobs)
-        ]
-        failed = [self._send(entries[at : at + BATCH]) for at in range(0, len(entries), BATCH)]
-        if any(failed):
+        failed = _send(self._webhook_queue_url, [job for job in jobs if is_for_webhooks(job)])
+        failed += _send(self._job_queue_url, [job for job in jobs if not is_for_webhooks(job)])
+        if failed:
             raise Unavailable("SQS did not take every job.")
 
-    def _send(self, entries: list[dict[str, str]]) -> int:
-        """Send a batch and count the entries that SQS turned down."""
-        with reaching("SQS"):
-            reply = client("sqs").send_message_batch(QueueUrl=self._queue_url, Entries=entries)
-        return len(reply.get("Failed", []))
+
+def _send(queue_url: str, jobs: Sequence[Key]) -> int:
+    """Counts the jobs that SQS turned down."""
+    return sum(_send_batch(queue_url, jobs[at : at + BATCH]) for at in range(0, len(jobs), BATCH))
+
+
+def _send_batch(queue_url: str, jobs: Sequence[Key]) -> int:
+    entries = [
+        {"Id": str(number), "MessageBody": json.dumps([job.partition, job.sort])}
+        for number, job in enumerate(jobs)
+    ]
+    with reaching("SQS"):
+        reply = client("sqs").send_message_batch(QueueUrl=queue_url, Entries=entries)
+    return len(reply.get("Failed", []))
