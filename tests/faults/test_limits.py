@@ -141,7 +141,7 @@ CASES = {
     "costly match": (answering(WIDE, costly.coin_tosses(290_000)), "too long"),
     "costly validation": (answering(LIST, [1] * 100_000), "too long"),
     "file size": (announcing(501 * 2**20), "500 MB"),
-    "file count": (defining([PHOTOS | {"constraints": {"max_count": 101}}]), "100"),
+    "file count": (defining([PHOTOS | {"constraints": {"min_count": 101}}]), "100"),
     "folders": (repeating("POST", "/v1/folders", '{"name": "Folder {}"}'), "200"),
     "templates": (repeating("PUT", "/v1/templates/t{}", json.dumps({"items": [TEXT]})), "100"),
     "webhooks": (repeating("POST", "/v1/webhooks", json.dumps(HOOK)), "20 webhooks"),
