@@ -64,7 +64,7 @@ class Meter:
     def _write(self, action, request, factor, applied):
         place = _place(request["TableName"], request.get("Item") or request["Key"])
         old = self.rows.get(place, {})
-        new = old if action == "ConditionCheck" else request.get("Item", {})
+        new = request.get("Item", {})
         self.counts["write units"] += factor * _units(max(size(old), size(new)), WRITE_UNIT_BYTES)
         if applied:
             self.counts["write units"] += _index_writes(old, new)

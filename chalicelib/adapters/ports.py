@@ -50,12 +50,7 @@ class Delete(NamedTuple):
     expect: str | Expect = Expect.ANYTHING
 
 
-class Check(NamedTuple):
-    key: Key
-    expect: str | Expect
-
-
-Write = Put | Delete | Check
+Write = Put | Delete
 
 
 class Stale(Exception):

@@ -1,6 +1,7 @@
 """The stated limits. Most keep a row under DynamoDB's 400 KB or a reply under Lambda's 6 MB."""
 
 REQUEST_BYTES = 1_000_000
+REPLY_BYTES = 6_000_000
 JSON_DEPTH = 20
 ITEMS = 100
 SECRETS = 20

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 from chalicelib.domain import review
 from chalicelib.domain.intake import Intake, Item
 
-# Most urgent first: someone waits for the first three, and the next four have stopped the work.
 NeedKind = Literal[
     "held_note",
     "message",

@@ -13,6 +13,12 @@ from chalicelib.schema.base import Request
 from chalicelib.services.access import Call, enter
 from chalicelib.store.codec import encode
 
+# A result is sent twice, as data and as text, and a large one would pass Lambda's limit that way.
+LONGEST_COPY = 700_000
+NOT_COPIED = {
+    "note": "Too large to repeat as text. It is in structuredContent, or use handin pull."
+}
+
 
 def call_tool(call: Call, name: str, arguments: object) -> dict[str, Any]:
     try:
@@ -23,7 +29,8 @@ def call_tool(call: Call, name: str, arguments: object) -> dict[str, Any]:
         error = error_reply(problem)
         told = {"error": error["error"], "message": error["message"], **problem.facts}
         return {"content": _as_text(told), "isError": True}
-    return {"content": _as_text(reply), "structuredContent": reply}
+    fits_twice = len(encode(reply).encode()) <= LONGEST_COPY
+    return {"content": _as_text(reply if fits_twice else NOT_COPIED), "structuredContent": reply}
 
 
 def unquoted(value: Any, schema: dict[str, Any]) -> Any:

@@ -3,11 +3,13 @@
 from contextlib import suppress
 from typing import cast
 
+import msgspec
+
 from chalicelib.adapters.ports import Key, Stale
-from chalicelib.domain import retention
+from chalicelib.domain import limits, retention
 from chalicelib.domain import secrets as secret_rules
 from chalicelib.domain.dossier import Change, Dossier
-from chalicelib.domain.errors import Unavailable
+from chalicelib.domain.errors import TooLarge, Unavailable
 from chalicelib.domain.intake import Item
 from chalicelib.domain.permissions import Action, may
 from chalicelib.schema.queries import ResultsQuery
@@ -47,7 +49,10 @@ def get_results(call: Call, intake_id: str, query: ResultsQuery) -> Results:
         if caller.actor.type == "key":
             retention.note_delivery(change)
         since = mark if query.only_new else 0
-        return _results(here, change, query, revealed, since), change.intake.revisions
+        results = _results(here, change, query, revealed, since)
+        if revealed:
+            _require_deliverable(results)
+        return results, change.intake.revisions
 
     results, latest = here.change(decide)
     if latest != mark:
@@ -60,6 +65,16 @@ def _is_revealing(caller: Caller, query: ResultsQuery) -> bool:
     if query.reveal_secrets is None:
         return "secrets:read" in caller.grants
     return query.reveal_secrets and caller.actor.type == "key" and may(caller.grants, Action.REVEAL)
+
+
+def _require_deliverable(results: Results) -> None:
+    """Lambda drops a reply that is too large, and a secret in it would be spent unseen."""
+    # Lambda's limit is on the body as quoted inside its own JSON.
+    if len(msgspec.json.encode(codec.encode(results))) > limits.REPLY_BYTES:
+        raise TooLarge(
+            "With their secrets these results are too large, so none was revealed. Read them with "
+            "reveal_secrets=false, and reveal each secret through /items/{key}/reveal."
+        )
 
 
 def _results(

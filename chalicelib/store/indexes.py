@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime
-from typing import get_args
 
 from msgspec import Struct
 
@@ -13,6 +12,19 @@ from chalicelib.store import codec
 
 # Bounds what a page of needs reads and returns.
 ITEMS_NAMED = 5
+# Most urgent first. The numbers are in stored keys: a new kind takes a free one between them.
+RANKS: dict[NeedKind, int] = {
+    "held_note": 10,
+    "message": 20,
+    "decision": 30,
+    "stuck_mail": 40,
+    "bounce": 50,
+    "stalled": 60,
+    "lost_secret": 70,
+    "approval": 80,
+    "sealed_secret": 90,
+    "task": 100,
+}
 
 
 class Summary(Struct, array_like=True, gc=False):
@@ -76,8 +88,7 @@ def _place(intake: Intake, kind: NeedKind, need: Need) -> str:
 
 
 def _rank(kind: NeedKind) -> str:
-    # Stored in keys, so putting the kinds in another order means rewriting these rows.
-    return f"{get_args(NeedKind).index(kind):02}"
+    return f"{RANKS[kind]:03}"
 
 
 def _summary(intake: Intake) -> Summary:

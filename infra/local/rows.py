@@ -16,7 +16,6 @@ from typing import Any
 from chalicelib.adapters.ports import (
     MAX_ROW_BYTES,
     MAX_WRITES,
-    Check,
     Due,
     Expect,
     Key,
@@ -127,7 +126,7 @@ class SqliteRows:
                 self._writer.execute(f"INSERT INTO writes VALUES {each}", values)
             except sqlite3.IntegrityError:
                 raise Stale from None
-            if any(_key(w).table == "secrets" and not isinstance(w, Check) for w in writes):
+            if any(_key(write).table == "secrets" for write in writes):
                 self._empty_log()
 
     def purge(self) -> None:

@@ -22,7 +22,7 @@ Parameters:
   MailRate:
     Type: Number
     Default: 1
-    Description: The messages a second that SES allows this account
+    Description: The messages a second that Handin sends, a little under what SES allows
   AlarmEmail:
     Type: String
     AllowedPattern: "[^@ <>]+@[^@ <>]+"

@@ -1,3 +1,4 @@
+import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +11,7 @@ from tests.support.faults import Failing
 from tests.support.story import SECRET, Story, ok, refusal
 
 PASSWORD = "correct-horse-battery"
+LONG_TEXTS = [{"key": f"text{n}", "type": "longtext", "label": "Text"} for n in range(7)]
 
 
 def sealed(handin, value=PASSWORD):
@@ -80,6 +82,28 @@ def test_of_ten_racing_reveals_one_wins_and_nine_learn_who(handin):
         # moto slows with every row. The faults tests run all rounds on a faster emulator.
         for _ in range(200 if handin.backend == "local" else 5):
             race(handin, callers, pool)
+
+
+def test_results_too_large_for_lambda_spend_nothing(local):
+    story = Story(local, *(SECRET | {"key": f"k{n}"} for n in range(20)), *LONG_TEXTS)
+    for n in range(20):
+        story.submit(f"k{n}", "x" + "\x01" * 31_000)
+    for item in LONG_TEXTS:
+        story.submit(item["key"], '"' * 140_000)
+    assert refusal(local.key("secrets:read").get(f"{story.url}/results")) == (413, "too_large")
+    assert story.events("secret.revealed") == []
+
+
+def test_the_largest_answers_and_a_secret_fit_lambdas_reply_over_mcp(local):
+    story = Story(local, SECRET, *LONG_TEXTS)
+    story.submit("hosting", PASSWORD)
+    for item in LONG_TEXTS:
+        story.submit(item["key"], '"' * 140_000)
+    call = {"name": "get_intake_results", "arguments": {"intake_id": story.id}}
+    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+    reply = local.key("secrets:read").post("/mcp", json=body)
+    assert ok(reply)["result"]["structuredContent"]["results"]["hosting"] == PASSWORD
+    assert len(json.dumps(reply.text)) < 6 * 2**20
 
 
 def test_a_kms_failure_spends_nothing(handin):

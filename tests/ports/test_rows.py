@@ -8,7 +8,6 @@ import pytest
 from chalicelib.adapters.ports import (
     MAX_ROW_BYTES,
     MAX_WRITES,
-    Check,
     Delete,
     Due,
     Expect,
@@ -103,8 +102,6 @@ def test_a_wrong_expectation_writes_nothing(rows, company):
         Delete(A, "other"),
         Delete(A, Expect.ABSENT),
         Delete(B, "other"),
-        Check(A, "other"),
-        Check(A, Expect.ABSENT),
     ]:
         with pytest.raises(Stale):
             rows.commit([*company, wrong])
@@ -117,9 +114,6 @@ def test_right_expectations_apply_every_write(rows):
     rows.commit(
         [
             Put(new, a.version),
-            Check(B, b.version),
-            Check(Key("p", "x"), Expect.ABSENT),
-            Check(Key("p", "y"), Expect.ANYTHING),
             Delete(Key("p", "z")),
             Delete(SECRET, secret.version),
         ]

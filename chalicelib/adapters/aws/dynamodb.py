@@ -9,7 +9,7 @@ from botocore.exceptions import ClientError
 
 from chalicelib.adapters.aws import dynamodb_items as items
 from chalicelib.adapters.aws.clients import client, code_of, reaching
-from chalicelib.adapters.ports import Check, Key, Put, Row, Stale, Write
+from chalicelib.adapters.ports import Key, Put, Row, Stale, Write
 from chalicelib.domain.errors import Unavailable
 
 KEYS_PER_READ = 100
@@ -56,7 +56,7 @@ class DynamoRows:
 
     def commit(self, writes: Sequence[Write]) -> None:
         with reaching("DynamoDB"):
-            if len(writes) == 1 and not isinstance(writes[0], Check):
+            if len(writes) == 1:
                 self._write(writes[0])  # half the price of a transaction
             elif writes:
                 self._transact(writes)

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from chalicelib.adapters.ports import Check, Delete, Due, Expect, Key, Put, Row, Write
+from chalicelib.adapters.ports import Delete, Due, Expect, Key, Put, Row, Write
 
 Item = dict[str, dict[str, str]]
 Table = Literal["main", "secrets"]
 
 TABLES: tuple[Table, ...] = ("main", "secrets")
-ACTIONS = {Put: "Put", Delete: "Delete", Check: "ConditionCheck"}
+ACTIONS = {Put: "Put", Delete: "Delete"}
 
 
 def from_key(key: Key) -> Item:
@@ -62,8 +62,7 @@ def request(write: Write, tables: Mapping[str, str]) -> dict[str, Any]:
 
 def _condition(write: Write) -> dict[str, Any]:
     if write.expect is Expect.ANYTHING:
-        always = "attribute_exists(pk) OR attribute_not_exists(pk)"
-        return {"ConditionExpression": always} if isinstance(write, Check) else {}
+        return {}
     versions = {":expected": write.expect} if isinstance(write.expect, str) else {}
     if isinstance(write, Put):
         versions[":own"] = write.row.version  # botocore resends a write whose reply was lost
