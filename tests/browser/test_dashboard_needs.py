@@ -1,9 +1,10 @@
 from playwright.sync_api import expect
 
-from chalicelib.adapters.ports import Delete
+from chalicelib.adapters.ports import Delete, MailDeferred
 from chalicelib.services.needs import PAGE
 from chalicelib.store.address import Address
 from tests.chasing.support import bounces
+from tests.support.faults import Failing
 from tests.support.harness import CLIENT
 from tests.support.story import DECISION, EXTRA, MENU, SECRET, TASK, TEXT, Story, ok
 
@@ -132,3 +133,11 @@ def test_a_long_list_is_paged_and_can_be_narrowed_to_one_kind(member, local):
     member.check()
     member.follow("Decision")
     expect(member.card()).to_have_count(PAGE)
+
+
+def test_a_member_learns_of_mail_that_does_not_leave(member, local):
+    Story(local)
+    with local.swap(mail=Failing(local.runtime.mail, "send", MailDeferred("No"), range(1, 100))):
+        local.advance(hours=25)
+    member.open().sees("Mail to this client has been failing since")
+    member.check()

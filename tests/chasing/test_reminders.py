@@ -1,10 +1,10 @@
-import json
 import subprocess
 import sys
 
 import pytest
 
 from chalicelib.services import jobs
+from tests.agents.mcp_support import tool_result
 from tests.chasing.support import DAILY, EVA, PETR, Chased, to_owner
 from tests.support.story import DECISION, EXTRA, LOGO, MENU, TASK, TEXT, ok, refusal
 
@@ -173,13 +173,14 @@ def test_send_chase_says_why_it_cannot(local):
     assert refusal(story.post("chase")) == (409, "nothing_to_chase")
 
 
-def test_a_long_chase_leaves_the_status_small(local):
+def test_a_long_chase_leaves_an_agents_status_small(local):
     items = [TEXT | {"key": f"answer_{n}", "label": f"Question number {n}"} for n in range(10)]
     story = Chased(local, *items, **DAILY)
     for item in items[:5]:
         story.submit(item["key"], "Yes")
     local.advance(days=20)
-    assert len(json.dumps(story.status(), separators=(",", ":"))) < 2000
+    status = tool_result(local.agent, "get_intake_status", intake_id=story.id)
+    assert len(status["content"][0]["text"].encode()) < 2000
 
 
 def test_an_idle_sweep_reads_no_intake(aws):

@@ -112,6 +112,7 @@ export type Need = {
   intake_id: string;
   project_name: string;
   client_name: string;
+  at: string | null;
   items: Item[];
   more_items: number;
   recipients: Recipient[];

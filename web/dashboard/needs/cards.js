@@ -2,6 +2,7 @@
 
 import { fill, h } from "../../shared/dom.js";
 import { asRefusal, get, intakePath } from "../core/api.js";
+import { moment } from "../core/format.js";
 import { counted, t } from "../core/text.js";
 import { STALL_REASONS } from "../core/words.js";
 import { archiveButton } from "../intake/ending.js";
@@ -65,6 +66,7 @@ export const KINDS = {
     tone: "accent",
     body: eachItem((id, item) => block(item, decisionForm(id, item))),
   },
+  stuck_mail: { name: t("Mail is not leaving"), icon: "mail", tone: "bad", body: stuck },
   bounce: { name: t("Mail bounced"), icon: "mail", tone: "bad", body: bounced },
   stalled: { name: t("Stalled"), icon: "pause", tone: "bad", body: stalled },
   lost_secret: {
@@ -160,6 +162,17 @@ function stalled({ intake_id: id, items, stall_reason }) {
   ];
   const why = box("stack", h("p", {}, STALL_REASONS[stall_reason ?? ""]), box("row", ways));
   return [why, ...items.map((item) => line(item.label, waiveButton(id, item)))];
+}
+
+/** @param {Need} need */
+function stuck({ at }) {
+  const what = t("Mail to this client has been failing since {when}. Handin keeps trying.", {
+    when: moment(at ?? ""),
+  });
+  const advice = t(
+    "Whoever runs Handin finds the reason in its log. Meanwhile, give the client the link yourself.",
+  );
+  return box("stack", h("p", {}, what), hint(advice));
 }
 
 /** @param {Need} need */
