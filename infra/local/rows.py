@@ -8,6 +8,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
@@ -42,19 +43,20 @@ DUE_INDEX = """
     WHERE due_shard IS NOT NULL;
 """
 # A commit is one insert into this view. Python gives up its global lock for every statement, and
-# to win it back a dozen times while holding the write lock made writers queue for a second.
+# under load, winning it back a dozen times for each commit would keep every writer waiting.
+# A write with no version is a deletion.
 WRITES = f"""
-    CREATE TEMP VIEW writes (action, target, expected, {COLUMNS})
-    AS SELECT '', '', '', {COLUMNS} FROM main_rows;
+    CREATE TEMP VIEW writes (target, expected, {COLUMNS})
+    AS SELECT '', '', {COLUMNS} FROM main_rows;
 """
 ON_WRITE = f"""
     CREATE TEMP TRIGGER write_{{0}} INSTEAD OF INSERT ON writes WHEN new.target = '{{0}}' BEGIN
         SELECT RAISE(ABORT, 'stale') WHERE new.expected IS NOT NULL
             AND ifnull((SELECT version FROM {{0}} WHERE pk = new.pk AND sk = new.sk), '')
             NOT IN (new.expected, ifnull(new.version, new.expected));
-        DELETE FROM {{0}} WHERE new.action = 'Delete' AND pk = new.pk AND sk = new.sk;
+        DELETE FROM {{0}} WHERE new.version IS NULL AND pk = new.pk AND sk = new.sk;
         REPLACE INTO {{0}} ({COLUMNS})
-            SELECT new.{COLUMNS.replace(", ", ", new.")} WHERE new.action = 'Put';
+            SELECT new.{COLUMNS.replace(", ", ", new.")} WHERE new.version IS NOT NULL;
     END;
 """
 EXPECTED: dict[object, str | None] = {Expect.ANYTHING: None, Expect.ABSENT: ""}
@@ -65,14 +67,16 @@ class SqliteRows:
 
     def __init__(self, path: Path) -> None:
         path.touch(mode=0o600)
-        self._writer, self._writing = _connect(path), Lock()
+        # A thread serves commits in their order. With a lock, the unlucky ones wait many turns.
+        self._writer, self._writing = _connect(path), ThreadPoolExecutor(1, "commits")
         self._writer.executescript("".join(map(TABLE.format, TABLES.values())) + DUE_INDEX)
         self._writer.executescript(WRITES + "".join(map(ON_WRITE.format, TABLES.values())))
         self._reader, self._reading = _connect(path), Lock()
         self._empty_log()  # a crash may have come between a secret's deletion and this
 
     def close(self) -> None:
-        with self._writing, self._reading:
+        self._writing.shutdown()
+        with self._reading:
             self._reader.close()
             self._writer.close()
 
@@ -117,24 +121,29 @@ class SqliteRows:
 
     def commit(self, writes: Sequence[Write]) -> None:
         _require_portable(writes)
-        if not writes:
-            return
-        values = [value for write in writes for value in _from_write(write)]
-        each = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(writes))
-        with using_disk(), self._writing:
-            try:
-                self._writer.execute(f"INSERT INTO writes VALUES {each}", values)
-            except sqlite3.IntegrityError:
-                raise Stale from None
-            if any(_key(write).table == "secrets" for write in writes):
-                self._empty_log()
+        if writes:
+            with using_disk():
+                self._writing.submit(self._commit, writes).result()
 
     def purge(self) -> None:
         """Remove expired rows, as DynamoDB's time to live does."""
-        with using_disk(), self._writing:
-            for table in TABLES.values():
-                self._writer.execute(f"DELETE FROM {table} WHERE expires_at < ?", (time.time(),))
+        with using_disk():
+            self._writing.submit(self._purge).result()
+
+    def _commit(self, writes: Sequence[Write]) -> None:
+        values = [value for write in writes for value in _from_write(write)]
+        each = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(writes))
+        try:
+            self._writer.execute(f"INSERT INTO writes VALUES {each}", values)
+        except sqlite3.IntegrityError:
+            raise Stale from None
+        if any(_key(write).table == "secrets" for write in writes):
             self._empty_log()
+
+    def _purge(self) -> None:
+        for table in TABLES.values():
+            self._writer.execute(f"DELETE FROM {table} WHERE expires_at < ?", (time.time(),))
+        self._empty_log()
 
     def _get(self, table: str, keys: Sequence[Key]) -> list[Row]:
         wanted = json.dumps([key[:2] for key in keys if key.table == table])
@@ -180,7 +189,7 @@ def _key(write: Write) -> Key:
 def _from_write(write: Write) -> tuple[object, ...]:
     key, expected = _key(write), EXPECTED.get(write.expect, write.expect)
     content = _from_row(write.row) if isinstance(write, Put) else (None,) * 6
-    return (type(write).__name__, TABLES[key.table], expected, *key[:2], *content)
+    return (TABLES[key.table], expected, *key[:2], *content)
 
 
 def _from_row(row: Row) -> tuple[object, ...]:
