@@ -4,14 +4,17 @@ The rules are those of DynamoDB's guide, "DynamoDB read and write operations". A
 by the row that it replaces too, so the meter keeps a copy of every row that it sees written.
 """
 
+from bisect import bisect
 from collections import Counter
 from contextlib import ExitStack, contextmanager
+from itertools import accumulate
 from math import ceil
 
 from chalicelib.adapters.aws.clients import client
 
 SERVICES = ("dynamodb", "kms", "s3", "sesv2", "sqs")
 READ_UNIT_BYTES, WRITE_UNIT_BYTES = 4096, 1024
+PAGE_BYTES = 2**20
 INDEXED = ("due_shard", "due_at")
 
 
@@ -45,13 +48,14 @@ class Meter:
             case "BatchGetItem":
                 self.counts["read units"] += sum(self._batch(request["RequestItems"]))
             case "Query":  # The page is rounded as a whole.
+                _end_page(parsed)
                 units = _units(sum(map(size, parsed["Items"])), READ_UNIT_BYTES)
                 self.counts["read units"] += units if request.get("ConsistentRead") else units / 2
             case "PutItem" | "DeleteItem":
-                self._write(model.name.removesuffix("Item"), request, 1, applied)
+                self._write(request, 1, applied)
             case "TransactWriteItems":
                 for action in request["TransactItems"]:
-                    self._write(*next(iter(action.items())), 2, applied)
+                    self._write(*action.values(), 2, applied)
             case "SendMessageBatch":
                 self.counts["jobs"] += len(request["Entries"])
 
@@ -61,7 +65,7 @@ class Meter:
             for key in wanted["Keys"]:
                 yield _units(size(self.rows.get(_place(table, key), {})), READ_UNIT_BYTES)
 
-    def _write(self, action, request, factor, applied):
+    def _write(self, request, factor, applied):
         place = _place(request["TableName"], request.get("Item") or request["Key"])
         old = self.rows.get(place, {})
         new = request.get("Item", {})
@@ -82,6 +86,14 @@ def calls(counts):
 
 def _value_size(value):
     return len(value["S"].encode()) if "S" in value else ceil(len(value["N"]) / 2) + 1
+
+
+def _end_page(reply):
+    """DynamoDB ends a page at 1 MB. The stand-in does not, and would hide the further calls."""
+    sizes = list(accumulate(map(size, reply["Items"])))
+    if (fitting := bisect(sizes, PAGE_BYTES)) < len(sizes):
+        del reply["Items"][fitting:]
+        reply["LastEvaluatedKey"] = {name: reply["Items"][-1][name] for name in ("pk", "sk")}
 
 
 def _index_writes(old, new):

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from contextlib import contextmanager
 from functools import partial
 
@@ -27,7 +28,6 @@ SHOWN_AT = """async (content) => {
 SCREENS = {
     "needs you": "",
     "intakes": "intakes",
-    "intakes, searched": "intakes?q=vzorova",
     "new intake": "new",
     "mail": "mail",
     "settings": "settings",
@@ -84,14 +84,27 @@ def report_portal(browser, path):
 
 
 def page_times(browser, size):
-    """The best of three loads, with the page's own files in the browser's cache."""
+    """The best of three loads, each from a blank page and an empty cache."""
     with growth.furnished(size) as handin, browser.new_context() as context:
         page, story = context.new_page(), answered(handin, size.items, answers=size.items // 2)
-        Dashboard(page, handin).sign_in_as("owner")
+        dashboard, devtools = Dashboard(page, handin), context.new_cdp_session(page)
+        dashboard.sign_in_as("owner")
+        devtools.send("Network.enable")
+        devtools.send("Network.setCacheDisabled", {"cacheDisabled": True})
         screens = SCREENS | {"one intake": f"intakes/{story.id}"}
         urls = {name: f"{handin.base_url}/dashboard/#/{route}" for name, route in screens.items()}
         urls["portal"] = story.created["portal_url"]
-        return {name: min(show(page, url) for _ in range(3)) for name, url in urls.items()}
+        found = {name: min(show(page, url) for _ in range(3)) for name, url in urls.items()}
+        return found | {"typing a search": min(search(dashboard) for _ in range(3))}
+
+
+def search(dashboard):
+    """This includes the 250 ms for which the page waits for more typing."""
+    dashboard.open("intakes").settle()
+    began = time.monotonic()
+    dashboard.field("Search").fill("nobody")
+    dashboard.page.wait_for_function("() => !document.querySelector('.intakes')")
+    return (time.monotonic() - began) * 1000
 
 
 def run():
