@@ -10,6 +10,7 @@ from chalicelib.adapters.ports import Due, Expect, Key, Put
 from chalicelib.store import codec
 
 SWEEPS = ("chase", "approve", "jobs")
+SWEEP_OF = {"chase": "chase", "mail_client": "chase", "approve": "approve"}
 # One index partition takes 1,000 writes a second.
 SHARDS = 4
 PREFIX = "task#"
@@ -35,6 +36,6 @@ def shards(sweep: str) -> list[str]:
 
 
 def put_job(key: Key, job: Job, expect: str | Expect = Expect.ANYTHING) -> Put:
-    sweep = job.kind if job.kind in SWEEPS else "jobs"
+    sweep = SWEEP_OF.get(job.kind, "jobs")
     shard = shards(sweep)[zlib.crc32(key.partition.encode()) % SHARDS]
     return codec.put(key, job, expect, due=Due(shard, job.due_at.timestamp()))

@@ -3,6 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -50,11 +51,22 @@ def test_overlapping_sweeps_send_each_reminder_once(local):
     due_at = story.next_reminder_at()
     runtime = replace(local.runtime, now=lambda: due_at)
     with ThreadPoolExecutor(4) as workers:
-        for name in ("chase", "jobs"):
-            keys = [key for _, key in jobs.due(runtime, name, due_at) for _ in range(4)]
+        for _ in ("reminders are ordered", "and then mailed"):
+            keys = [key for _, key in jobs.due(runtime, "chase", due_at) for _ in range(4)]
             list(workers.map(lambda key: jobs.run(runtime, key), keys))
     local.move_to(due_at)
     assert len(story.reminders()) == 10
+
+
+def test_a_sweep_queues_no_more_reminders_than_can_leave_in_its_minute(local):
+    stories = [Chased(local) for _ in range(5)]
+    due_at, queued = stories[0].next_reminder_at(), []
+    slow = replace(local.runtime.settings, mail_rate=3 / 60)
+    with local.swap(settings=slow, now=lambda: due_at, nudge=SimpleNamespace(nudge=queued.extend)):
+        jobs.sweep(local.runtime, "chase")
+    assert len(queued) == 3
+    local.move_to(due_at)
+    assert len(stories[0].reminders()) == 5
 
 
 def test_an_unknown_outcome_resends_an_invitation_and_skips_a_reminder(handin):
