@@ -61,15 +61,16 @@ def _part_writes(
 ) -> Iterator[Write]:
     """Also brings `parts` up to date."""
     loaded = before.parts if before else {}
-    for sort in [sort for sort in parts if not _is_needed(sort, change)]:
+    needed = set(_needed_parts(change))
+    for sort in parts.keys() - needed:
         del parts[sort]
         if not change.intake.erased_at:  # Too many for one commit: the purge takes them.
             yield Delete(address.key(sort))
     for sort, value in _part_values(change):
         if sort in parts and sort not in loaded and not sort.startswith(DRAFT):
             raise AssertionError(f"{sort} was used without being read")
-        put = codec.put(address.key(sort), value)
-        if _is_needed(sort, change) and (sort not in loaded or loaded[sort].body != put.row.body):
+        if sort in needed and (sort not in loaded or loaded[sort].body != codec.encode(value)):
+            put = codec.put(address.key(sort), value)
             parts[sort] = put.row.version
             yield put
 
@@ -81,14 +82,11 @@ def _part_values(change: Change) -> Iterator[tuple[str, object]]:
     yield from ((DRAFT + key, draft) for key, draft in change.drafts.items())
 
 
-def _is_needed(sort: str, change: Change) -> bool:
-    if sort == DEFINITIONS:
-        return True
-    key = sort.partition("#")[2]
-    item = next((item for item in change.intake.items if item.key == key), None)
-    if not item or change.intake.erased_at:
-        return False
-    return item.draft_bytes > 0 if sort.startswith(DRAFT) else change.threads.get(key) != Thread()
+def _needed_parts(change: Change) -> Iterator[str]:
+    yield DEFINITIONS
+    items = [] if change.intake.erased_at else change.intake.items
+    yield from (DRAFT + item.key for item in items if item.draft_bytes)
+    yield from (THREAD + item.key for item in items if change.threads.get(item.key) != Thread())
 
 
 def _appended(address: Address, change: Change) -> Iterator[Write]:
