@@ -5,11 +5,12 @@ from datetime import datetime, timedelta
 import msgspec
 
 from chalicelib.domain import limits
+from chalicelib.domain.checks.wording import TOO_LONG
 from chalicelib.domain.definition import FILE_TYPES, StoredFile
 from chalicelib.domain.dossier import Answer, Change, Note, PastAnswer
 from chalicelib.domain.errors import Fault, Invalid, TooLarge
 from chalicelib.domain.intake import Item
-from chalicelib.domain.outbox import mail_owner
+from chalicelib.domain.owner_mail import mail_owner
 from chalicelib.domain.phrases import phrase
 
 # A file takes this much of a results reply, with its link.
@@ -106,6 +107,6 @@ def _size(value: object) -> int:
 
 def _require_room(size: int, others: int) -> None:
     if size > limits.ANSWER_BYTES:
-        raise TooLarge(phrase("This answer is too long. Please shorten it."))
+        raise TooLarge(TOO_LONG)
     if size + others > limits.ALL_ANSWERS_BYTES:
         raise TooLarge(TOO_LONG_TOGETHER)

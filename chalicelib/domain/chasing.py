@@ -9,6 +9,7 @@ from chalicelib.domain.calendar import LEEWAY, Calendar, end_of
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Conflict, TooMany
 from chalicelib.domain.intake import Intake
+from chalicelib.domain.owner_mail import mail_owner
 
 LONGEST_LAST_WAIT = timedelta(days=3)
 # The timeline says these in events of their own.
@@ -151,7 +152,7 @@ def _stall(change: Change, reason: StallReason) -> None:
         listed = [{"key": item.key, "label": item.label} for item in items]
         attempts = chase.round.sent
         change.record("intake.stalled", attempts=attempts, reason=reason, missing_items=listed)
-        outbox.mail_owner(change, "stalled")
+        mail_owner(change, "stalled")
     chase.stall_reason = reason
     _rest(change, "stalled")
 

@@ -1,8 +1,13 @@
 """What an item asks for."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
+import msgspec
 from msgspec import Struct
+
+from chalicelib.domain import limits
+from chalicelib.domain.errors import Fault, Invalid, TooLarge
 
 ItemType = Literal[
     "text",
@@ -61,6 +66,10 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     proposed: Proposal | None = None
     constraints: Constraints = Constraints()
 
+    @property
+    def proposed_value(self) -> str | list[str] | None:
+        return self.proposed.value if self.proposed else None
+
 
 class StoredFile(Struct, frozen=True, omit_defaults=True):
     """An upload that passed its checks. All but the name was measured from its bytes."""
@@ -75,3 +84,13 @@ class StoredFile(Struct, frozen=True, omit_defaults=True):
     """It holds a script, which the agent should know before publishing it."""
     transparent: bool | None = None
     """None unless it is a raster picture whose transparency could be checked."""
+
+
+def require_within_limits(definitions: Mapping[str, Definition]) -> None:
+    """The limits on all of an intake's items together, by key."""
+    if len(definitions) > limits.ITEMS:
+        raise Invalid(Fault("items", f"An intake has at most {limits.ITEMS} items."))
+    if sum(each.type == "secret" for each in definitions.values()) > limits.SECRETS:
+        raise Invalid(Fault("items", f"An intake has at most {limits.SECRETS} secrets."))
+    if len(msgspec.json.encode(definitions)) > limits.DEFINITION_BYTES:
+        raise TooLarge(f"The items' definitions exceed {limits.DEFINITION_BYTES // 1000} KB.")

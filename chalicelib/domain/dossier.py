@@ -88,8 +88,8 @@ class Dossier:
     def branding(self) -> Branding:
         """The intake's own branding, completed from the account."""
         fallback = {"sender_name": self.account.name, "reply_to": self.account.owner_email}
-        chosen = msgspec.to_builtins([self.account.branding, self.intake.branding])
-        return Branding(**fallback | chosen[0] | chosen[1])
+        accounts, own = msgspec.to_builtins([self.account.branding, self.intake.branding])
+        return Branding(**fallback | accounts | own)
 
 
 @dataclass(kw_only=True)

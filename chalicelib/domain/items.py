@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-import msgspec
 from msgspec.structs import replace
 
-from chalicelib.domain import answers, chasing, lifecycle, limits, uploads
+from chalicelib.domain import answers, chasing, lifecycle, uploads
 from chalicelib.domain.checks.answers import check_answer
 from chalicelib.domain.checks.files import fit_faults
-from chalicelib.domain.definition import FILE_TYPES, Definition, StoredFile
+from chalicelib.domain.definition import FILE_TYPES, Definition, StoredFile, require_within_limits
 from chalicelib.domain.dossier import Change
-from chalicelib.domain.errors import Conflict, Fault, Invalid, TooLarge
+from chalicelib.domain.errors import Conflict, Fault, Invalid
 from chalicelib.domain.intake import Item
-from chalicelib.domain.outbox import forget_item, mail_client, mail_owner
+from chalicelib.domain.outbox import forget_item, mail_client
+from chalicelib.domain.owner_mail import mail_owner
 from chalicelib.domain.permissions import Action, require
 
 # Bounds the row however often secrets are added and deleted.
@@ -32,7 +32,7 @@ def define(change: Change, definitions: Sequence[Definition]) -> list[Item]:
     for item, definition in zip(items, definitions, strict=True):
         _require_secret_stays_secret(change, definition)
         _adopt(change, item, definition)
-    _require_within_limits(change)
+    _require_room(change)
     return items
 
 
@@ -57,7 +57,7 @@ def update(change: Change, item: Item, new: Definition, may_discard: bool) -> bo
     _adopt(change, item, new)
     if item.stalled_on and was_missing and not item.is_missing:
         require(change.grants, Action.GIVE_UP)
-    _require_within_limits(change)
+    _require_room(change)
     uploads.take_stock(change, item)
     change.record("item.updated", item_key=item.key, discarded_submitted_value=discarded)
     if discarded and item.is_decision:
@@ -111,16 +111,10 @@ def _require_secret_stays_secret(change: Change, definition: Definition) -> None
         raise Invalid(Fault("type", message))
 
 
-def _require_within_limits(change: Change) -> None:
-    intake = change.intake
-    if len(intake.items) > limits.ITEMS:
-        raise Invalid(Fault("items", f"An intake has at most {limits.ITEMS} items."))
-    if sum(item.type == "secret" for item in intake.items) > limits.SECRETS:
-        raise Invalid(Fault("items", f"An intake has at most {limits.SECRETS} secrets."))
-    if len(intake.secret_keys) > MOST_SECRET_KEYS:
+def _require_room(change: Change) -> None:
+    require_within_limits(change.definitions)
+    if len(change.intake.secret_keys) > MOST_SECRET_KEYS:
         raise Invalid(Fault("items", "Too many secrets were added and deleted. Reuse a key."))
-    if len(msgspec.json.encode(change.definitions)) > limits.DEFINITION_BYTES:
-        raise TooLarge(f"The items' definitions exceed {limits.DEFINITION_BYTES // 1000} KB.")
 
 
 def _discard_what_no_longer_fits(
@@ -129,7 +123,8 @@ def _discard_what_no_longer_fits(
     thread = change.threads[item.key]
     answer_goes = item.has_answer and not _answer_fits(change, item, new)
     files_go = bool(thread.files) and not _files_fit(new, thread.files)
-    if (answer_goes or files_go) and not may_discard:
+    discarding = answer_goes or files_go
+    if discarding and not may_discard:
         message = (
             "What was handed in does not fit this change. To discard it and ask again, "
             "repeat the call with discard_submitted_value: true."
@@ -137,13 +132,13 @@ def _discard_what_no_longer_fits(
         raise Invalid(
             Fault("discard_submitted_value", message), code="item_answer_would_be_discarded"
         )
-    if answer_goes or files_go or new.type not in FILE_TYPES:
+    if discarding or new.type not in FILE_TYPES:
         uploads.clear(change, item)
-    if answer_goes or files_go:
+    if discarding:
         answers.discard(change, item)
     if new.type != item.type and {new.type, item.type} != {"text", "longtext"}:
         item.draft_bytes = 0
-    return answer_goes or files_go
+    return discarding
 
 
 def _answer_fits(change: Change, item: Item, new: Definition) -> bool:

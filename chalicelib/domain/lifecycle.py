@@ -6,7 +6,8 @@ from chalicelib.domain import chasing
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Conflict
 from chalicelib.domain.intake import Intake, IntakeStatus
-from chalicelib.domain.outbox import mail_counted, mail_owner
+from chalicelib.domain.outbox import mail_counted
+from chalicelib.domain.owner_mail import mail_owner
 
 IDLE = timedelta(minutes=30)
 

@@ -1,37 +1,16 @@
-"""Orders for mail. What a mail says is decided when it leaves, from the state by then.
-
-However often a caller sets mail off, a few go at once, and the rest wait and are merged.
-"""
+"""Orders for mail to clients. What a mail says is decided when it leaves, by the state then."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime, timedelta
-from typing import Literal
+from datetime import datetime
 
-from chalicelib.domain.dossier import Change, Errand
+from chalicelib.domain import pacing
+from chalicelib.domain.dossier import Change
 from chalicelib.domain.ids import new_id
 from chalicelib.domain.intake import Intake, Recipient
-from chalicelib.domain.orders import ClientMail, Delay, Order, Slot, Told
+from chalicelib.domain.orders import ClientMail, Delay, Order, Slot
 
-OwnerMail = Literal[
-    "decision_waiting",
-    "intake_completed",
-    "secret_revealed",
-    "note_held",
-    "item_message",
-    "stalled",
-    "bounced",
-    "opted_out",
-]
-
-WINDOW = timedelta(days=1)
 AT_ONCE = 6
-# The pause before each further mail in the window. The last one repeats.
-PAUSES = [timedelta(minutes=minutes) for minutes in (15, 60, 240, 480)]
 CHASES_IN_WINDOW = 3
-OWNER_AT_ONCE = 3
-MOST_ITEMS_TOLD = 50
-# If a reveal's mail waited, deleting the intake would hide it. The others are bounded already.
-NEVER_WAITS = ("secret_revealed", "bounced", "opted_out")
 
 
 def mail_client(
@@ -62,19 +41,9 @@ def mail_chase(change: Change, to: Sequence[Recipient]) -> None:
         (_waiting(change, "chase", recipient) or _order(change, "chase", recipient)).counts = True
 
 
-def mail_owner(change: Change, mail: OwnerMail, *item_keys: str, **facts: object) -> None:
-    if mail in NEVER_WAITS:
-        change.later("mail_owner", mail=mail, item_keys=item_keys, **facts)
-        return
-    told = change.intake.outbox.told[mail] = _tell(change, mail, item_keys)
-    payload, due_at = {"mail": mail, "item_keys": told.item_keys, **facts}, told.times[-1]
-    name = f"{mail}#{due_at.timestamp()}" if due_at > change.now else None
-    change.errands.append(Errand("mail_owner", payload, due_at, name))
-
-
 def chase_allowed_at(change: Change) -> datetime:
     chases = [slot.at for slot in _recent(change) if slot.mail == "chase"]
-    room_at = chases[0] + WINDOW if len(chases) >= CHASES_IN_WINDOW else change.now
+    room_at = chases[0] + pacing.WINDOW if len(chases) >= CHASES_IN_WINDOW else change.now
     return max(room_at, _free_at(change, "chase"))
 
 
@@ -129,23 +98,8 @@ def _take_slot(change: Change, mail: ClientMail) -> datetime:
 def _free_at(change: Change, mail: ClientMail) -> datetime:
     # Invitations to added recipients are counted apart: they reach nobody else.
     taken = [s.at for s in _recent(change) if (s.mail == "invitation") == (mail == "invitation")]
-    return _paced(change.now, taken, AT_ONCE)
-
-
-def _tell(change: Change, mail: OwnerMail, item_keys: tuple[str, ...]) -> Told:
-    """Join the mail that still waits, or else take the next free time."""
-    told = change.intake.outbox.told.get(mail, Told())
-    times = tuple(at for at in told.times if at > change.now - WINDOW)
-    if times and times[-1] > change.now:
-        return Told(times, tuple(dict.fromkeys(told.item_keys + item_keys))[-MOST_ITEMS_TOLD:])
-    return Told((*times, _paced(change.now, times, OWNER_AT_ONCE)), item_keys)
-
-
-def _paced(now: datetime, taken: Sequence[datetime], at_once: int) -> datetime:
-    if len(taken) < at_once:
-        return now
-    return max(now, max(taken) + PAUSES[min(len(taken) - at_once, len(PAUSES) - 1)])
+    return pacing.next_free(change.now, taken, AT_ONCE)
 
 
 def _recent(change: Change) -> list[Slot]:
-    return [slot for slot in change.intake.outbox.slots if slot.at > change.now - WINDOW]
+    return [slot for slot in change.intake.outbox.slots if slot.at > change.now - pacing.WINDOW]

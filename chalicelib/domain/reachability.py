@@ -7,7 +7,7 @@ from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Conflict
 from chalicelib.domain.intake import Intake, Recipient
 from chalicelib.domain.orders import Stop
-from chalicelib.domain.outbox import mail_owner
+from chalicelib.domain.owner_mail import mail_owner
 from chalicelib.domain.permissions import Action, may
 
 

@@ -6,7 +6,8 @@ from chalicelib.domain import answers, chasing
 from chalicelib.domain.dossier import Change, Note
 from chalicelib.domain.errors import Conflict
 from chalicelib.domain.intake import Intake, Item
-from chalicelib.domain.outbox import mail_client, mail_owner
+from chalicelib.domain.outbox import mail_client
+from chalicelib.domain.owner_mail import mail_owner
 
 
 def awaiting_approval(intake: Intake) -> list[tuple[datetime, Item]]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from chalicelib.domain import limits
 from chalicelib.domain.checks.definitions import check_combined_cost
-from chalicelib.domain.definition import Definition
+from chalicelib.domain.definition import Definition, require_within_limits
 from chalicelib.domain.errors import Fault, Invalid, TooLarge
 
 SLUG = "[a-z0-9][a-z0-9_-]{0,63}"
@@ -35,10 +35,7 @@ def require_fit(template: Template, others: Sequence[Template]) -> None:
         raise Invalid(Fault("slug", "Use up to 64 of a-z, 0-9, - and _, such as shop-website."))
     if len(others) >= limits.TEMPLATES:
         raise Invalid(Fault("slug", f"An account has at most {limits.TEMPLATES} templates."))
-    if sum(item.type == "secret" for item in template.items) > limits.SECRETS:
-        raise Invalid(Fault("items", f"An intake has at most {limits.SECRETS} secrets."))
-    if len(msgspec.json.encode(template.items)) > limits.DEFINITION_BYTES:
-        raise TooLarge(f"The items' definitions exceed {limits.DEFINITION_BYTES // 1000} KB.")
+    require_within_limits({item.key: item for item in template.items})
     if len(msgspec.json.encode([template, *others])) > limits.ALL_TEMPLATES_BYTES:
         megabytes = limits.ALL_TEMPLATES_BYTES // 10**6
         raise TooLarge(f"An account's templates have at most {megabytes} MB together. Delete one.")

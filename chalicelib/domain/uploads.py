@@ -1,6 +1,7 @@
 """Files on their way in, and the lists they gather in."""
 
 from datetime import timedelta
+from math import ceil
 
 from chalicelib.domain import answers, limits
 from chalicelib.domain.definition import Definition, StoredFile
@@ -17,7 +18,7 @@ ABANDONED = timedelta(hours=24)
 
 
 def part_size(size: int) -> int:
-    return max(SMALLEST_PART, -(-size // MOST_PARTS))
+    return max(SMALLEST_PART, ceil(size / MOST_PARTS))
 
 
 def part_sizes(size: int) -> dict[int, int]:
@@ -114,12 +115,10 @@ def require_room(definition: Definition, thread: Thread) -> None:
         raise Invalid(Fault("value", message))
 
 
-def count_fits(definition: Definition, count: int) -> bool:
-    return fewest(definition) <= count <= most(definition)
-
-
 def fewest(definition: Definition) -> int:
-    return (definition.type == "file_list" and definition.constraints.min_count) or 1
+    if definition.type != "file_list":
+        return 1
+    return definition.constraints.min_count or 1
 
 
 def most(definition: Definition) -> int:
@@ -150,9 +149,9 @@ def _sent(thread: Thread) -> tuple[StoredFile, ...]:
 
 def take_stock(change: Change, item: Item) -> None:
     """Copy to the item what the clock must know without reading the thread."""
-    thread = change.threads[item.key]
+    thread, definition = change.threads[item.key], change.definitions[item.key]
     item.unsent_files = thread.files != _sent(thread)
-    enough = count_fits(change.definitions[item.key], len(thread.files))
+    enough = fewest(definition) <= len(thread.files) <= most(definition)
     item.files_ready = item.unsent_files and enough
     ends = (upload.touched_at + ABANDONED for upload in thread.uploads)
     item.uploading_until = max(ends, default=None)

@@ -99,8 +99,7 @@ def _results(
 def _value(here: Visit, dossier: Dossier, item: Item) -> object:
     if answer := dossier.threads[item.key].answer:
         return downloads.answer_value(here, item, answer)
-    proposal = dossier.definitions[item.key].proposed
-    return proposal.value if proposal else None
+    return dossier.definitions[item.key].proposed_value
 
 
 def _meta(dossier: Dossier, item: Item, first_reveal: bool) -> Meta:

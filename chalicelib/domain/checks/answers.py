@@ -7,16 +7,7 @@ from typing import Any
 from chalicelib.domain import limits
 from chalicelib.domain.checks import patterns, wording
 from chalicelib.domain.checks.colors import color
-from chalicelib.domain.checks.text import (
-    EMPTY,
-    TOO_LONG,
-    UNREADABLE,
-    Unfit,
-    length,
-    tidy,
-    tidy_line,
-    visible,
-)
+from chalicelib.domain.checks.text import Unfit, length, tidy, tidy_line, visible
 from chalicelib.domain.checks.urls import web_address
 from chalicelib.domain.definition import Definition
 from chalicelib.domain.errors import Fault, Invalid
@@ -38,15 +29,15 @@ def check_answer(definition: Definition, value: object, language: str) -> Any:
 
 def _check_storable(value: object) -> None:
     if value is None:
-        raise Unfit(EMPTY)
+        raise Unfit(wording.EMPTY)
     try:
         stored = json.dumps(
             value, ensure_ascii=False, allow_nan=False, separators=(",", ":")
         ).encode()
     except ValueError:  # half a surrogate pair, or an infinite number
-        raise Unfit(UNREADABLE) from None
+        raise Unfit(wording.UNREADABLE) from None
     if len(stored) > limits.ANSWER_BYTES:
-        raise Unfit(TOO_LONG)
+        raise Unfit(wording.TOO_LONG)
 
 
 def _text(definition: Definition, value: object) -> str:
@@ -64,7 +55,7 @@ def _url(definition: Definition, value: object) -> str:
 def _secret(definition: Definition, value: object) -> str:
     secret = _string(value)
     if len(secret.encode()) > limits.SECRET_BYTES:
-        raise Unfit(TOO_LONG)
+        raise Unfit(wording.TOO_LONG)
     return _within_rules(definition, secret)
 
 
@@ -98,7 +89,7 @@ def _string(value: object) -> str:
     if not isinstance(value, str):
         raise Unfit(wording.NOT_TEXT)
     if not visible(value):
-        raise Unfit(EMPTY)
+        raise Unfit(wording.EMPTY)
     return value
 
 

@@ -8,7 +8,8 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from chalicelib.domain import limits
-from chalicelib.domain.checks.text import TOO_LONG, Unfit
+from chalicelib.domain.checks.text import Unfit
+from chalicelib.domain.checks.wording import TOO_LONG
 
 if TYPE_CHECKING:
     from jsonschema_rs import RegexOptions

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from chalicelib.domain.checks import wording
-from chalicelib.domain.checks.text import EMPTY
 from chalicelib.domain.errors import Fault
 from chalicelib.domain.phrases import Phrase, phrase
 
@@ -54,7 +53,7 @@ def faults_of(error: Any) -> Iterator[Fault]:
     keyword = error.kind.name
     detail: Any = next(iter(error.kind.as_dict().values()), None)
     if keyword == "required":
-        yield Fault(f"{path}.{detail}", EMPTY)
+        yield Fault(f"{path}.{detail}", wording.EMPTY)
     elif keyword == "additionalProperties":
         yield from (Fault(f"{path}.{name}", _NOT_ASKED_FOR) for name in detail)
     elif keyword in ("anyOf", "oneOf") and (meant := _branch_meant(error)):

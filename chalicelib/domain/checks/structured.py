@@ -11,8 +11,9 @@ from chalicelib.domain.checks.schema_cost import affordable
 from chalicelib.domain.checks.schema_errors import faults_of
 from chalicelib.domain.checks.schemas import validator
 from chalicelib.domain.checks.subschemas import Schema, applying, for_entry, for_field
-from chalicelib.domain.checks.text import EMPTY, TOO_LONG, Unfit, tidy, tidy_line, visible
-from chalicelib.domain.checks.urls import ascii_address, web_address
+from chalicelib.domain.checks.text import Unfit, is_blank, tidy, tidy_line, visible
+from chalicelib.domain.checks.urls import as_uri, web_address
+from chalicelib.domain.checks.wording import EMPTY, TOO_LONG
 from chalicelib.domain.errors import Fault, Invalid
 from chalicelib.domain.phrases import Phrase
 
@@ -35,7 +36,7 @@ def check_structured(schema: Schema | None, value: object, language: str) -> Any
             form.faults.setdefault(path, message)
     if form.faults:
         raise Invalid(*(Fault(*fault) for fault in islice(form.faults.items(), _MOST_FAULTS)))
-    if _is_empty(answer):
+    if is_blank(answer):
         raise Unfit(EMPTY)
     return answer
 
@@ -88,7 +89,7 @@ def _in_format(text: str, formats: list[object]) -> str:
     if "date" in formats and (date := _DOTTED_DATE.fullmatch(text)):
         return f"{date[3]}-{date[2]:0>2}-{date[1]:0>2}"
     if formats in (["uri"], ["iri"], ["url"]) and not _OTHER_SCHEME.match(text):
-        return ascii_address(web_address(text)) if formats == ["uri"] else web_address(text)
+        return as_uri(web_address(text)) if formats == ["uri"] else web_address(text)
     return text
 
 
@@ -105,9 +106,3 @@ def _said(schemas: list[Schema], keyword: str) -> list[object]:
 
 def _all(lists: Iterable[list[object]]) -> list[object]:
     return [each for some in lists for each in some]
-
-
-def _is_empty(value: object) -> bool:
-    if isinstance(value, dict | list):
-        return all(map(_is_empty, value.values() if isinstance(value, dict) else value))
-    return value is None or value == ""

@@ -4,11 +4,8 @@ import re
 import unicodedata
 from itertools import groupby
 
-from chalicelib.domain.phrases import Phrase, phrase
-
-EMPTY = phrase("Please fill this in.")
-TOO_LONG = phrase("This answer is too long. Please shorten it.")
-UNREADABLE = phrase("Some characters here cannot be saved. Please type the answer again.")
+from chalicelib.domain.checks.wording import UNREADABLE
+from chalicelib.domain.phrases import Phrase
 
 _LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 # Joiners and direction marks are not among these: emoji, Persian and Hebrew need them.
@@ -49,6 +46,15 @@ def tidy(text: str) -> str:
 
 def tidy_line(text: str) -> str:
     return _GAP.sub(" ", tidy(text))
+
+
+def is_blank(value: object) -> bool:
+    """Nothing is filled in, at any depth."""
+    if isinstance(value, dict):
+        return all(map(is_blank, value.values()))
+    if isinstance(value, list):
+        return all(map(is_blank, value))
+    return value is None or (isinstance(value, str) and not value.strip())
 
 
 def length(text: str) -> int:

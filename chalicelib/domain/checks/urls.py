@@ -29,7 +29,7 @@ def web_address(typed: str) -> str:
     return f"{scheme.lower() or 'https'}://{host}{port}{rest}"
 
 
-def ascii_address(address: str) -> str:
+def as_uri(address: str) -> str:
     """The same address as a URI, which has no room for accents."""
     host = urlsplit(address).hostname or ""
     return quote(address.replace(host, host.encode("idna").decode(), 1), safe="%/:?#[]@!$&'()*+,;=")

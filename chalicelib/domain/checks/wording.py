@@ -2,6 +2,9 @@
 
 from chalicelib.domain.phrases import Phrase, counted, phrase
 
+EMPTY = phrase("Please fill this in.")
+TOO_LONG = phrase("This answer is too long. Please shorten it.")
+UNREADABLE = phrase("Some characters here cannot be saved. Please type the answer again.")
 NOT_TEXT = phrase("Please write this as text.")
 NOT_A_NUMBER = phrase("Please enter just a number, without words or units.")
 NOT_YES_OR_NO = phrase("Please choose yes or no.")

@@ -81,8 +81,7 @@ class Contents:
             return files if item.type == "file_list" or len(files) > 1 else files[0]
         if answer := self._dossier.threads[item.key].answer:
             return answer.value  # A secret's answer holds none.
-        proposal = self._dossier.definitions[item.key].proposed
-        return proposal.value if proposal else None
+        return self._dossier.definitions[item.key].proposed_value
 
     def _paragraph(self, item: Item) -> Iterator[str]:
         yield from (item.label, "-" * min(len(item.label), 72))

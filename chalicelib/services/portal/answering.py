@@ -6,9 +6,7 @@ from chalicelib.domain import answers, lifecycle, secrets, uploads
 from chalicelib.domain.checks.answers import check_answer
 from chalicelib.domain.definition import FILE_TYPES
 from chalicelib.domain.dossier import Change
-from chalicelib.domain.errors import Fault, Invalid
 from chalicelib.domain.intake import Item
-from chalicelib.domain.phrases import phrase
 from chalicelib.schema.portal import Message, Value
 from chalicelib.schema.portal_replies import DraftSaved, PortalUpdate
 from chalicelib.services import sealing
@@ -56,9 +54,7 @@ def leave_message(call: Call, item_key: str, body: Message) -> PortalUpdate:
 
 
 def take(change: Change, item: Item, value: object, language: str | None) -> None:
-    if item.type in FILE_TYPES:
-        if value is not None:
-            raise Invalid(Fault("value", phrase("Please upload a file here.")))
+    if item.type in FILE_TYPES and value is None:
         uploads.send_files(change, item)
         return
     definition = change.definitions[item.key]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from chalicelib.domain import lifecycle
 from chalicelib.domain.answers import TOO_LONG_TOGETHER
+from chalicelib.domain.checks.text import is_blank
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Fault, Invalid, TooLarge
 from chalicelib.domain.intake import Item
@@ -61,7 +62,7 @@ def _step(change: Change, language: str | None, until: float) -> list[Fault] | N
 def _send_saved(change: Change, item: Item, language: str | None) -> Iterator[Fault]:
     draft = change.drafts.get(item.key)
     try:
-        if item.unsent_files or not _is_blank(draft):
+        if item.unsent_files or not is_blank(draft):
             take(change, item, draft, language)
     except Invalid as refusal:
         for path, message in refusal.faults:
@@ -75,11 +76,3 @@ def _send_saved(change: Change, item: Item, language: str | None) -> Iterator[Fa
 
 def _is_saved(item: Item) -> bool:
     return item.unsent_files or item.draft_bytes > 0
-
-
-def _is_blank(draft: object) -> bool:
-    if isinstance(draft, dict):
-        return all(map(_is_blank, draft.values()))
-    if isinstance(draft, list):
-        return all(map(_is_blank, draft))
-    return draft is None or (isinstance(draft, str) and not draft.strip())
