@@ -43,6 +43,8 @@ class Relay(NamedTuple):
         if parts.scheme not in PORTS or not parts.hostname:
             raise CannotStart(URL_HELP)
         user, password = unquote(parts.username or ""), unquote(parts.password or "")
+        if not (user + password).isascii():  # smtplib would fail at every login
+            raise CannotStart("The user and password in HANDIN_SMTP_URL must be ASCII.")
         return cls(parts.scheme, parts.hostname, port, user, password)
 
     @property

@@ -38,6 +38,7 @@ def test_a_base_url_that_makes_no_link_is_refused(url):
     [
         ("HANDIN_SMTP_URL", "relay.example:587"),
         ("HANDIN_SMTP_URL", "smtp://me:hunter2/x@relay.example"),
+        ("HANDIN_SMTP_URL", "smtp://me:hunter2%C5%BE@relay.example"),
         ("HANDIN_MAIL_FROM", ""),
         ("HANDIN_MAIL_FROM", "Studio <a@studio.example>"),
         ("HANDIN_PRIVATE_NETWORKS", "office"),
