@@ -1,1 +1,1 @@
-"""One module for each `handin` command. Each imports what it needs only when it runs."""
+"""The `handin` commands. Each makes its slow imports only when it runs."""

@@ -7,28 +7,31 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from infra.commands.foreground import in_foreground
+from infra.commands.foreground import as_command
+from infra.commands.options import DEFAULT_DATA, EitherData, EitherStack, refuse_both
 
 if TYPE_CHECKING:
     from chalicelib.domain.account import Account
     from chalicelib.runtime import Runtime
 
-Data = Annotated[Path | None, typer.Option(help="A data folder. Default: handin-data.")]
-Stack = Annotated[str | None, typer.Option(help="A deployed stack, instead of a data folder.")]
 Which = Annotated[
     str | None,
-    typer.Option("--account", help="Its id or its owner's address. Needed if there are several."),
+    typer.Option(
+        "--account", help="The account's id or its owner's address, if there are several."
+    ),
 ]
 
-account = typer.Typer(help="Make and look after accounts.", no_args_is_help=True)
+account = typer.Typer(
+    help=f"Make and look after accounts. Default: those in ./{DEFAULT_DATA}.", no_args_is_help=True
+)
 
 
 @account.command()
 def create(
-    name: Annotated[str, typer.Argument(help="The name that clients see.")],
-    email: Annotated[str, typer.Argument(help="The owner's address.")],
-    data: Data = None,
-    stack: Stack = None,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The name that clients see.")],
+    email: Annotated[str, typer.Argument(metavar="EMAIL", help="The owner's address.")],
+    data: EitherData = None,
+    stack: EitherStack = None,
 ) -> None:
     """Make an account, and print its owner's set-up link."""
     from chalicelib.schema.account import NewAccount
@@ -40,7 +43,7 @@ def create(
 
 
 @account.command("list")
-def list_accounts(data: Data = None, stack: Stack = None) -> None:
+def list_accounts(data: EitherData = None, stack: EitherStack = None) -> None:
     """List the accounts: id, owner, daily mail cap and name, separated by tabs."""
     from chalicelib.services import operating
 
@@ -50,7 +53,7 @@ def list_accounts(data: Data = None, stack: Stack = None) -> None:
 
 
 @account.command()
-def link(which: Which = None, data: Data = None, stack: Stack = None) -> None:
+def link(which: Which = None, data: EitherData = None, stack: EitherStack = None) -> None:
     """Print a fresh link with which the owner sets a password. The one before it ends."""
     from chalicelib.services import operating, people
 
@@ -61,12 +64,12 @@ def link(which: Which = None, data: Data = None, stack: Stack = None) -> None:
 
 @account.command()
 def mail_cap(
-    mails: Annotated[int, typer.Argument(min=1, max=1_000_000)],
+    mails: Annotated[int, typer.Argument(metavar="N", min=1, max=1_000_000, help="Mails a day.")],
     which: Which = None,
-    data: Data = None,
-    stack: Stack = None,
+    data: EitherData = None,
+    stack: EitherStack = None,
 ) -> None:
-    """Set how many mails an account may send in a day."""
+    """Set how many mails an account may send to clients in a day."""
     from chalicelib.services import operating
 
     with _operating(data, stack) as runtime:
@@ -76,7 +79,7 @@ def mail_cap(
 
 
 @account.command()
-def rotate_keys(which: Which = None, data: Data = None, stack: Stack = None) -> None:
+def rotate_keys(which: Which = None, data: EitherData = None, stack: EitherStack = None) -> None:
     """Seal new secrets to a new key pair. Those sealed before still open."""
     from chalicelib.services import operating
 
@@ -94,10 +97,9 @@ def _for_owner(owned: "Account", url: str) -> str:
 def _operating(data: Path | None, stack: str | None) -> Iterator["Runtime"]:
     from chalicelib.domain.errors import Problem
 
-    if data and stack:
-        raise typer.BadParameter("Give --data or --stack, not both.")
+    refuse_both(data, stack)
     try:
-        with in_foreground(), _runtime(data, stack) as runtime:
+        with as_command(), _runtime(data, stack) as runtime:
             yield runtime
     except Problem as refusal:
         typer.echo(refusal.message, err=True)
@@ -113,5 +115,5 @@ def _runtime(data: Path | None, stack: str | None) -> Iterator["Runtime"]:
 
         yield runtime_of(stack)
     else:
-        with operator_runtime(data or Path("handin-data")) as (runtime, _):
+        with operator_runtime(data or DEFAULT_DATA) as (runtime, _):
             yield runtime

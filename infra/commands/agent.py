@@ -26,7 +26,10 @@ def pull(
         typer.Option(metavar="FILE", help="Reveal sealed secrets, once, into this 0600 JSON file."),
     ] = None,
     wait: Annotated[
-        bool, typer.Option("--wait", help="First wait until the intake completes or stalls.")
+        bool,
+        typer.Option(
+            "--wait", help="First wait until the intake completes, stalls or is archived."
+        ),
     ] = False,
 ) -> None:
     """Fetch an intake's results into a folder. Reads HANDIN_BASE_URL and HANDIN_API_KEY."""

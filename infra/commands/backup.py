@@ -6,23 +6,28 @@ from typing import Annotated
 import typer
 
 from infra.commands.foreground import as_command
+from infra.commands.options import DEFAULT_DATA
 
 
 def backup(
     to: Annotated[Path, typer.Argument(metavar="BACKUP", help="A new folder.")],
-    data: Annotated[Path, typer.Option(help="The folder of `handin serve`.")] = Path("handin-data"),
+    data: Annotated[
+        Path, typer.Option(metavar="DIR", help="The data folder of `handin serve`.")
+    ] = DEFAULT_DATA,
 ) -> None:
     """Copy a data folder, without its sealed secrets. The server can keep running."""
-    from infra.local.backups import back_up
+    from infra.local import backups
 
     with as_command():
-        back_up(data, to)
+        backups.back_up(data, to)
         typer.echo(f"Backed up to {to}. It holds answers, files and the key: keep it private.")
 
 
 def restore(
     source: Annotated[Path, typer.Argument(metavar="BACKUP", help="What `backup` wrote.")],
-    data: Annotated[Path, typer.Option(help="A new or empty folder.")] = Path("handin-data"),
+    data: Annotated[
+        Path, typer.Option(metavar="DIR", help="A new or empty folder.")
+    ] = DEFAULT_DATA,
 ) -> None:
     """Make a data folder from a backup."""
     from infra.local import backups

@@ -6,35 +6,46 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from infra.commands.foreground import as_command
+from infra.commands.options import DEFAULT_STACK, Region
 
 if TYPE_CHECKING:
     from infra.deploy.stack import Stack
 
-DEFAULT_STACK = "handin"
+# The other parameters have an option of their own, or are worked out.
+ADJUSTABLE = ("RequestsPerSecond", "JobConcurrency", "LogRetentionDays")
 INTERRUPTED = "CloudFormation carries on with what it has begun. Run this again to finish."
-
-Region = Annotated[str | None, typer.Option(help="Default: AWS_REGION, or your profile's.")]
 
 
 def deploy(
     owner: Annotated[
-        str | None, typer.Option(help="The owner's address, which also gets the alarms.")
+        str | None,
+        typer.Option(metavar="ADDRESS", help="The owner's address, which also gets the alarms."),
     ] = None,
     mail_from: Annotated[
-        str | None, typer.Option(help="The sender's address, at a domain whose DNS you can edit.")
+        str | None,
+        typer.Option(
+            metavar="ADDRESS", help="The sender's address, at a domain whose DNS you can edit."
+        ),
     ] = None,
-    domain: Annotated[str | None, typer.Option(help="Your own host name for Handin.")] = None,
+    domain: Annotated[
+        str | None, typer.Option(metavar="HOST", help="Your own host name for Handin.")
+    ] = None,
     certificate: Annotated[
         str | None, typer.Option(metavar="ARN", help="Its certificate, from ACM in us-east-1.")
     ] = None,
     settings: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Another parameter of the template."),
+        typer.Option("--set", metavar="NAME=VALUE", help=f"One of {', '.join(ADJUSTABLE)}."),
     ] = None,
-    stack: Annotated[str, typer.Option(help="The CloudFormation stack's name.")] = DEFAULT_STACK,
+    stack: Annotated[
+        str, typer.Option(metavar="NAME", help="The CloudFormation stack.")
+    ] = DEFAULT_STACK,
     region: Region = None,
 ) -> None:
-    """Deploy to AWS, or upgrade in place. A setting that is left out keeps its value."""
+    """Deploy to AWS, or upgrade in place.
+
+    A first deploy needs --owner and --mail-from. Later, a setting that is left out keeps its value.
+    """
     from infra.deploy import deploying
     from infra.deploy.stack import talking_to_aws
 
@@ -64,8 +75,6 @@ def package(out: Annotated[Path, typer.Option(metavar="DIR", help="Where to writ
 
 
 def _setting(text: str) -> tuple[str, str]:
-    from infra.deploy.parameters import ADJUSTABLE
-
     name, equals, value = text.partition("=")
     if name not in ADJUSTABLE or not equals:
         raise typer.BadParameter(f"--set takes NAME=VALUE for one of {', '.join(ADJUSTABLE)}.")

@@ -1,4 +1,4 @@
-"""What the commands have in common."""
+"""How a command logs, stops and fails."""
 
 import logging
 import os

@@ -9,6 +9,8 @@ import typer
 from chalicelib.runtime import real_time
 from infra.commands.foreground import in_foreground, wait_for_stop
 
+DEFAULT_FOLDER = Path("handin-sandbox")
+
 
 def _moment(text: str) -> datetime:
     try:
@@ -19,9 +21,9 @@ def _moment(text: str) -> datetime:
 
 
 def sandbox(
-    data: Annotated[Path, typer.Option(help="Folder for the data and sandbox.json.")] = Path(
-        "handin-sandbox"
-    ),
+    data: Annotated[
+        Path, typer.Option(metavar="DIR", help="Holds the data and sandbox.json.")
+    ] = DEFAULT_FOLDER,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8001,
     start: Annotated[
         datetime | None,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from infra.commands.foreground import in_foreground, wait_for_stop
+from infra.commands.options import DEFAULT_DATA
 
 if TYPE_CHECKING:
     from infra.local.installation import Welcome
@@ -18,12 +19,17 @@ NO_MAIL_LEAVES = (
 
 
 def serve(
-    data: Annotated[Path, typer.Option(help="Folder for all data.")] = Path("handin-data"),
+    data: Annotated[Path, typer.Option(metavar="DIR", help="Holds all data.")] = DEFAULT_DATA,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     base_url: Annotated[
-        str | None, typer.Option(help="Where clients reach this server. Links are built from it.")
+        str | None,
+        typer.Option(
+            metavar="URL", help="Where clients reach this server. Links are built from it."
+        ),
     ] = None,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="The address to listen on.")
+    ] = "127.0.0.1",
 ) -> None:
     """Run Handin on this machine. For mail, set HANDIN_SMTP_URL and HANDIN_MAIL_FROM."""
     from infra.local.config import read_config

@@ -10,8 +10,6 @@ from infra.deploy.stack import Stack, operator_client
 from infra.local.disk import CannotStart
 from infra.template import read_part
 
-# The others have an option of their own, or are worked out here.
-ADJUSTABLE = ("RequestsPerSecond", "JobConcurrency", "LogRetentionDays")
 # Workers keep the pace on average, so a single second can run over it.
 SHARE_OF_SEND_RATE = 0.8
 

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import httpx
 import pytest
 from typer.testing import CliRunner
@@ -97,6 +99,11 @@ def test_a_later_accounts_owner_cannot_read_the_kept_mail(tmp_path):
                     ok(use(owner, token_of(link), email=f"{name}@studio.example"))
                     statuses.append(owner.get("/v1/mailbox").status_code)
     assert statuses == [200, 403]
+
+
+def test_an_interrupted_command_does_not_pass_for_done(run, monkeypatch):
+    monkeypatch.setattr(operating, "create_account", Mock(side_effect=KeyboardInterrupt))
+    assert run("create", "B", "b@studio.example").exit_code == 130
 
 
 def test_the_commands_reach_a_deployed_stack(aws, monkeypatch):
