@@ -1,4 +1,4 @@
-"""The one account of a data folder, and how its owner gets in."""
+"""The first account of a data folder, and how its owner gets in."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from chalicelib.services.people import links, roster
 from infra.local.disk import CannotStart, write_whole
 
 FILE = "account.json"
+SANDBOX_FILE = "credentials.json"  # what a sandbox keeps instead
 # The owner gives a real name and address on the set-up page and in the settings.
 FIRST_NAME, FIRST_EMAIL = "Handin", "owner@handin.localhost"
 

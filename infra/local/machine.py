@@ -15,7 +15,7 @@ from infra.local.config import KEPT_MAIL_FROM, Config
 from infra.local.disk import CannotStart, claimed
 from infra.local.file_routes import file_routes
 from infra.local.gateway import Gateway
-from infra.local.installation import Welcome, install, read_installation
+from infra.local.installation import SANDBOX_FILE, Welcome, install, read_installation
 from infra.local.mailbox import Mailbox
 from infra.local.mailbox_routes import mailbox_routes
 from infra.local.pages import serve_page
@@ -28,7 +28,7 @@ from infra.local.storage import Storage, open_storage
 
 @contextmanager
 def running_machine(folder: Path, listener: socket, config: Config) -> Iterator[Welcome]:
-    if (folder / "credentials.json").exists():
+    if (folder / SANDBOX_FILE).exists():
         raise CannotStart(f"{folder} holds a sandbox. Choose another folder with --data.")
     settings = config.settings
     with ExitStack() as stack:

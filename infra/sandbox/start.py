@@ -33,7 +33,7 @@ def running_sandbox(folder: Path, port: int, start: datetime, moto: bool) -> Ite
             stack.enter_context(on_moto(sandbox, listener, stack.enter_context(running_moto())))
         else:
             stack.enter_context(on_this_machine(sandbox, listener, state))
-        credentials = _credentials(sandbox, state / "credentials.json")
+        credentials = _credentials(sandbox, state / installation.SANDBOX_FILE)
         sandbox.move()  # whatever the last run left undone
         write_whole(folder / "sandbox.json", msgspec.json.format(msgspec.json.encode(credentials)))
         yield sandbox
