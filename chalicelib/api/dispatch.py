@@ -4,14 +4,13 @@ from typing import Any
 
 from chalice.app import Blueprint, Request, Response
 
-from chalicelib import wiring
+from chalicelib import logs, wiring
 from chalicelib.api.requests import read_call, read_json, read_path, read_query
 from chalicelib.api.responses import refuse, respond
 from chalicelib.api.route import Route
 from chalicelib.api.routes import ROUTES
 from chalicelib.domain.errors import Invalid, Problem
 from chalicelib.domain.permissions import Action
-from chalicelib.logs import log_failure
 from chalicelib.schema.replies import Redirect
 from chalicelib.services.access import Call, enter
 from chalicelib.services.portal.entrance import client_visit
@@ -29,7 +28,7 @@ def dispatch(route: Route, request: Request) -> Response:
     except Problem as problem:
         return refuse(problem)
     except Exception as error:
-        log_failure("request failed", error, route=f"{route.method} {route.path}")
+        logs.log_failure("request failed", error, route=f"{route.method} {route.path}")
         return respond(FAILED, 500)
 
 

@@ -26,7 +26,7 @@ def read_call(request: Request, runtime: Runtime) -> Call:
     cookie = re.search(rf"(?:^|;\s*){COOKIE}=([^;\s]+)", headers.get("cookie", ""))
     session = cookie[1] if cookie and not scheme else None
     if session and request.method != "GET":
-        require_own_origin(request, runtime.settings)
+        _require_own_origin(request, runtime.settings)
     language = read_query(request).get("language")
     return Call(
         runtime,
@@ -38,9 +38,10 @@ def read_call(request: Request, runtime: Runtime) -> Call:
     )
 
 
-def require_own_origin(request: Request, settings: Settings) -> None:
-    if request.headers.get("origin") != settings.base_url:
-        raise Forbidden(f"This must come from a page at {settings.base_url}.")
+def refuse_other_origins(request: Request, settings: Settings) -> None:
+    """A page always names its origin, and a script has none."""
+    if "origin" in request.headers:
+        _require_own_origin(request, settings)
 
 
 def read_path(request: Request) -> dict[str, str]:
@@ -87,6 +88,11 @@ def _is_too_deep(data: object) -> bool:
         if not level:
             return False
     return any(isinstance(value, dict | list) for value in level)
+
+
+def _require_own_origin(request: Request, settings: Settings) -> None:
+    if request.headers.get("origin") != settings.base_url:
+        raise Forbidden(f"This must come from a page at {settings.base_url}.")
 
 
 def _require_own_front_door(request: Request, settings: Settings) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from chalice.app import Request, Response
 
-from chalicelib.api.requests import COOKIE, require_own_origin
+from chalicelib.api.requests import COOKIE, refuse_other_origins
 from chalicelib.api.responses import respond
 from chalicelib.domain.errors import Unauthenticated
 from chalicelib.domain.people import SESSION_LIFETIME
@@ -33,9 +33,8 @@ def sign_out(call: Call) -> Response:
 
 
 def _device(call: Call, request: Request) -> str:
-    # Another site's page must not sign a visitor in as someone else. Scripts send no Origin.
-    if "origin" in request.headers:
-        require_own_origin(request, call.runtime.settings)
+    # Another site's page must not sign a visitor in as someone else.
+    refuse_other_origins(request, call.runtime.settings)
     return str(request.headers.get("user-agent", ""))
 
 

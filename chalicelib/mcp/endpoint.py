@@ -6,7 +6,7 @@ from typing import Any
 from chalice.app import Request, Response
 from msgspec import UNSET
 
-from chalicelib.api.requests import read_json, require_own_origin
+from chalicelib.api.requests import read_json, refuse_other_origins
 from chalicelib.api.responses import respond
 from chalicelib.domain.errors import Invalid
 from chalicelib.domain.permissions import Action
@@ -19,8 +19,7 @@ CACHEABLE = {"ttlMs": 3_600_000, "cacheScope": "public"}
 
 def post(call: Call, request: Request) -> Response:
     """Answer one MCP message."""
-    if "origin" in request.headers:
-        require_own_origin(request, call.runtime.settings)
+    refuse_other_origins(request, call.runtime.settings)
     # A tool must never act with a person's rights.
     call = replace(call, session=None)
     request_id = None

@@ -62,6 +62,9 @@ class NewRecipient(Request):
     name: Name | None = None
 
 
+OtherRecipients = Annotated[list[NewRecipient], Field(max_length=limits.RECIPIENTS - 1)]
+
+
 class ClientDetails(Request):
     language: Language | None = Field(default=None, description="Of mail and portal, such as cs.")
     timezone: Timezone | None = Field(default=None, description="Such as Europe/Prague.")
@@ -70,9 +73,7 @@ class ClientDetails(Request):
     )
     working_hours: WorkingHours | None = None
     phone: Phone | None = None
-    also_notify: Annotated[list[NewRecipient], Field(max_length=limits.RECIPIENTS - 1)] | None = (
-        None
-    )
+    also_notify: OtherRecipients | None = None
 
 
 class NewClient(ClientDetails):

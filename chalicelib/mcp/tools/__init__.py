@@ -4,7 +4,7 @@ After changing one, or a model that it takes or gives, run `python -m chalicelib
 """
 
 from collections.abc import Callable
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from chalicelib.schema.base import Request
@@ -22,9 +22,7 @@ class Tool(NamedTuple):
 
     @property
     def function(self) -> Callable[..., Any]:
-        function: Callable[..., Any] = getattr(
-            import_module(f"{__name__}.{self.module}"), self.name
-        )
+        function: Callable[..., Any] = resolve_name(f"{__name__}.{self.module}:{self.name}")
         return function
 
     @property

@@ -16,14 +16,14 @@ from chalicelib.services.creating import create_intake, fingerprint_of
 from chalicelib.services.previews import preview_intake
 
 
-class Definition(NewIntake):
+class DefineArguments(NewIntake):
     preview: bool = Field(default=False, description="Show the mail and reminders; save nothing.")
     idempotency_key: Name | None = Field(
         default=None, description="Only to make a twin on purpose."
     )
 
 
-def define_intake(call: Call, arguments: Definition) -> Created | IntakePreview:
+def define_intake(call: Call, arguments: DefineArguments) -> Created | IntakePreview:
     """Ask an outside client for files, texts and passwords. Mails them a link, then reminds them.
     The same arguments within 24 hours return the first intake and mail nobody. Read `warnings`.
     """
