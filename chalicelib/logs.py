@@ -41,6 +41,10 @@ def log(what: str, **facts: object) -> None:
     logger.info(what, extra={"facts": facts})
 
 
+def log_warning(what: str, **facts: object) -> None:
+    logger.warning(what, extra={"facts": facts})
+
+
 def log_failure(what: str, error: BaseException, **ids: object) -> None:
     logger.error(what, exc_info=error, extra={"facts": {**ids, "Failures": 1}})
 

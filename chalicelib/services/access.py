@@ -11,11 +11,12 @@ from chalicelib.domain.errors import Unauthenticated, Unavailable
 from chalicelib.domain.people import Person
 from chalicelib.domain.permissions import Action, Actor, Grant, may, require
 from chalicelib.runtime import Runtime
-from chalicelib.services import signing, tokens
+from chalicelib.services import pages, signing, tokens
 from chalicelib.store import accounts, codec
 
 API_KEY = "hk"
 SESSION = "hs"
+SIGNED_OUT = "Your sign-in has ended. Sign in again."
 LAST_USE_STEP = timedelta(minutes=10)
 
 AlsoRead = Callable[[str], Sequence[Key]]
@@ -50,7 +51,7 @@ class Caller:
     def portal_url(self, intake_id: str, link_id: str) -> str:
         """The token lets its holder write, so a caller who cannot write does not get it."""
         if not may(self.grants, Action.CHANGE):
-            return f"{self.runtime.settings.base_url}/portal/"
+            return pages.portal(self.runtime.settings.base_url)
         return signing.portal_url(self.runtime, self.account, intake_id, link_id)
 
 
@@ -82,7 +83,7 @@ def _by_key(call: Call, also: AlsoRead) -> Caller:
 
 
 def _by_session(call: Call, also: AlsoRead) -> Caller:
-    refusal = Unauthenticated("Your sign-in has ended. Sign in again.")
+    refusal = Unauthenticated(SIGNED_OUT)
     token = call.session or ""
     if not (ids := tokens.ids_of(token, SESSION, 2)):
         raise refusal

@@ -21,11 +21,8 @@ def note(runtime: Runtime, report: Report, tags: Mapping[str, str]) -> None:
     """The tags name the address. The report's own can be where the mail was forwarded to."""
     if "recipient" not in tags:
         return  # It was a mail to the team.
-    address, mark, seq = (
-        Address(tags["account"], tags["intake"]),
-        tags["recipient"],
-        int(tags["seq"]),
-    )
+    address = Address(tags["account"], tags["intake"])
+    mark, seq = tags["recipient"], int(tags["seq"])
     if not (here := visit_as(lambda intake: CLOCK, runtime, address, ONLY_HEAD)):
         return
     with suppress(Gone, NotFound):

@@ -1,11 +1,12 @@
 """A complaint holds for the whole account, or a new intake would be a way around it."""
 
 from chalicelib.adapters.ports import Delete, Key, Rows
+from chalicelib.services.retries import retrying
 from chalicelib.store import accounts, codec
 
 
 def remember(rows: Rows, account_id: str, address_mark: str) -> None:
-    rows.commit([codec.put(_key(account_id, address_mark), {})])
+    retrying(lambda: rows.commit([codec.put(_key(account_id, address_mark), {})]))
 
 
 def is_known(rows: Rows, account_id: str, address_mark: str) -> bool:

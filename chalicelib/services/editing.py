@@ -57,12 +57,12 @@ def archive_intake(call: Call, intake_id: str) -> IntakeView:
 def replace_link(call: Call, intake_id: str) -> IntakeView:
     """End every link to the portal, and mail each recipient a new one."""
     caller, here = visit(call, intake_id, Action.CHANGE)
-    change = here.apply(lambda change: recipients.replace_links(change, link_maker(here)))
+    change = here.apply(lambda change: recipients.replace_links(change, lambda: new_link(here)))
     return views.intake_view(caller, change.intake)
 
 
-def link_maker(here: Visit) -> Callable[[], Link]:
-    return lambda: signing.new_link(here.runtime, here.account, here.address.intake_id)
+def new_link(here: Visit) -> Link:
+    return signing.new_link(here.runtime, here.account, here.address.intake_id)
 
 
 def _update(here: Visit, change: Change, body: IntakeChanges) -> None:
@@ -90,4 +90,4 @@ def _update_client(here: Visit, change: Change, given: ClientChanges) -> None:
         for email in {r.email for r in intake.recipients} - {intake.client.email, *wanted}:
             recipients.remove(change, email)
         for email, name in wanted.items():
-            recipients.add(change, Recipient(email, name, link_maker(here)()))
+            recipients.add(change, Recipient(email, name, new_link(here)))

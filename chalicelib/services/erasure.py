@@ -1,5 +1,6 @@
 """Deleting for good: on request, or when retention ends."""
 
+from contextlib import suppress
 from datetime import datetime
 from itertools import islice
 
@@ -29,10 +30,9 @@ def delete_intake(call: Call, intake_id: str) -> None:
         finally:
             here.forget()
 
-    try:
+    # It was there a moment ago, so this is our own resent write, or as good as it.
+    with suppress(Gone):
         retrying(attempt)
-    except Gone:
-        return  # It was there a moment ago, so this is our own resent write, or as good as it.
 
 
 def retain_no_longer(claim: Claim) -> datetime | None:

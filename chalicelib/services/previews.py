@@ -13,7 +13,7 @@ from chalicelib.runtime import Runtime
 from chalicelib.schema.chasing_replies import IntakePreview, ShownMail
 from chalicelib.schema.intakes import NewIntake
 from chalicelib.schema.items import Revision
-from chalicelib.services import creating
+from chalicelib.services import drafting
 from chalicelib.services.access import Call
 from chalicelib.services.mailing import links
 from chalicelib.services.visits import visit
@@ -24,8 +24,8 @@ MOST_REMINDERS = 10
 
 def preview_intake(call: Call, body: NewIntake) -> IntakePreview:
     """See the invitation, the reminders' times and any warnings, as if it were sent now."""
-    caller = creating.enter_to_define(call, body)
-    change = creating.draw_up(caller, body.model_copy(update={"send": True}), new_ordered_id("in"))
+    caller = drafting.enter_to_define(call, body)
+    change = drafting.draw_up(caller, body.model_copy(update={"send": True}), new_ordered_id("in"))
     preview: IntakePreview = {
         "invitation": _invitation(call.runtime, change),
         "warnings": warnings(call.runtime, change, change.definitions),

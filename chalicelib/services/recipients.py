@@ -10,14 +10,14 @@ from chalicelib.schema.intakes import NewRecipient
 from chalicelib.schema.replies import RecipientView
 from chalicelib.services import complaints, views
 from chalicelib.services.access import Call
-from chalicelib.services.editing import link_maker
+from chalicelib.services.editing import new_link
 from chalicelib.services.visits import visit
 
 
 def add_recipient(call: Call, intake_id: str, body: NewRecipient) -> RecipientView:
     """Mail one more person, with a link of their own. Adding an address twice changes nothing."""
     _, here = visit(call, intake_id, Action.CHANGE)
-    link = link_maker(here)()
+    link = new_link(here)
     change = here.apply(
         lambda change: recipients.add(change, Recipient(body.email, body.name, link))
     )

@@ -9,7 +9,7 @@ from chalicelib.domain.account import Account
 from chalicelib.domain.ids import new_id
 from chalicelib.domain.intake import Link
 from chalicelib.runtime import Runtime
-from chalicelib.services import tokens
+from chalicelib.services import pages, tokens
 
 PORTAL = "p"
 SIGNATURE_BYTES = 18
@@ -39,7 +39,7 @@ def new_link(runtime: Runtime, account: Account, intake_id: str) -> Link:
 
 def portal_url(runtime: Runtime, account: Account, intake_id: str, link_id: str) -> str:
     token = signed(runtime, account, PORTAL, intake_id, link_id)
-    return f"{runtime.settings.base_url}/portal/#{token}"
+    return pages.portal(runtime.settings.base_url, token)
 
 
 @lru_cache(maxsize=1024)

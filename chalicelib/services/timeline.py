@@ -14,8 +14,8 @@ from chalicelib.schema.replies import EventView, Timeline
 from chalicelib.services import views
 from chalicelib.services.access import Call
 from chalicelib.services.visits import visit
-from chalicelib.store import codec
-from chalicelib.store.address import LOG, Address, log_sort
+from chalicelib.store.address import Address
+from chalicelib.store.events import starting_at
 
 PAGE = 500
 LONGEST_WAIT = 20
@@ -57,9 +57,7 @@ def wait_for_events(
 
 
 def _after(rows: Rows, address: Address, seq: int) -> list[Event]:
-    found = rows.query(address.partition, log_sort(seq + 1), LOG + codec.END, limit=PAGE + 1)
-    events = (event for row in found for event in codec.decode(row, list[Event]))
-    return list(islice((event for event in events if event.seq > seq), PAGE + 1))
+    return list(islice(starting_at(rows, address, seq + 1, PAGE + 1), PAGE + 1))
 
 
 def _view(event: Event) -> EventView:

@@ -4,6 +4,7 @@ import logging
 import pytest
 
 from chalicelib import logs
+from chalicelib.adapters.ports import MailDeferred
 from chalicelib.domain.errors import Unavailable
 from chalicelib.workers.middleware import EventFailed
 from infra.sandbox import events
@@ -85,3 +86,11 @@ def test_a_sweep_reports_how_late_its_oldest_job_is(local, lines):
             "Metrics": [{"Name": "JobLateness", "Unit": "Seconds"}],
         }
     ]
+
+
+def test_a_deferred_mail_is_logged_with_its_intake_and_reason(local, lines):
+    with local.swap(mail=Failing(local.runtime.mail, "send", MailDeferred("Throttled."))):
+        story = Story(local)
+        local.run_jobs()
+    (line,) = lines.saying("mail deferred")
+    assert (line["level"], line["intake_id"], line["reason"]) == ("WARN", story.id, "Throttled.")

@@ -13,6 +13,7 @@ from chalicelib.domain.intake import Item
 
 # A worker has 15 minutes, so this needs 10 MB a second from storage and back.
 MOST_BYTES = 8 * 2**30
+ITEM_FIELDS = ("key", "label", "type", "assignee", "status", "submitted_at", "waived", "decided_by")
 REMARKS = {
     "needs_revision": "(A revision was asked for.)",
     "agent": "(The agent's proposal. No person has confirmed it.)",
@@ -63,17 +64,7 @@ class Contents:
         return {f"files/{folder}/{names.take(file.filename)}": file for file in files}
 
     def _entry(self, item: Item) -> dict[str, Any]:
-        told = (
-            "key",
-            "label",
-            "type",
-            "assignee",
-            "status",
-            "submitted_at",
-            "waived",
-            "decided_by",
-        )
-        return {**{name: getattr(item, name) for name in told}, "value": self._value(item)}
+        return {**{name: getattr(item, name) for name in ITEM_FIELDS}, "value": self._value(item)}
 
     def _value(self, item: Item) -> Any:
         if placed := self._files[item.key]:

@@ -36,9 +36,8 @@ def start_export(call: Call, intake_id: str) -> ExportView:
 def get_export(call: Call, intake_id: str, export_id: str) -> ExportView:
     """Tell how far a ZIP has got. A ready one has a `url`, which needs no header."""
     caller, here = visit(call, intake_id, Action.READ, also=lambda at: [_key(at, export_id)])
-    row = (
-        None if here.read().intake.erased_at else caller.fetched.get(_key(here.address, export_id))
-    )
+    is_erased = here.read().intake.erased_at
+    row = None if is_erased else caller.fetched.get(_key(here.address, export_id))
     if not row or _has_expired(here, job := codec.decode(row, Job)):
         raise NotFound("There is no such export. One is kept for a day.", "export_not_found")
     return _view(here, job)

@@ -42,10 +42,8 @@ def renews_at(runtime: Runtime, account: Account) -> datetime:
 
 
 def _count(runtime: Runtime, account: Account, step: int) -> bool:
-    key, day = (
-        Key(accounts.partition(account.id), "mail_tally"),
-        today(runtime.now(), account.timezone),
-    )
+    key = Key(accounts.partition(account.id), "mail_tally")
+    day = today(runtime.now(), account.timezone)
     row = runtime.rows.get([key]).get(key)
     tally = codec.decode(row, Tally) if row else None
     sent = tally.sent if tally and tally.day == day else 0

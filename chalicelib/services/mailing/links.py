@@ -5,7 +5,7 @@ from chalicelib.domain.dossier import Dossier
 from chalicelib.domain.intake import Recipient
 from chalicelib.mail.clients import Links
 from chalicelib.runtime import Runtime
-from chalicelib.services import signing
+from chalicelib.services import pages, signing
 
 STOP = "stop"
 
@@ -15,9 +15,12 @@ def working(runtime: Runtime, dossier: Dossier, recipient: Recipient) -> Links:
     # Tied to the address and not to its portal link, so that it works in every old reminder.
     token = signing.signed(runtime, account, STOP, intake_id, reachability.mark(recipient.email))
     portal = signing.portal_url(runtime, account, intake_id, recipient.link.id)
-    return Links(portal, f"{runtime.settings.base_url}/v1/stop/{token}")
+    return Links(portal, _stop_url(runtime, token))
 
 
 def for_show(runtime: Runtime) -> Links:
-    base_url = runtime.settings.base_url
-    return Links(f"{base_url}/portal/", f"{base_url}/v1/stop/link")
+    return Links(pages.portal(runtime.settings.base_url), _stop_url(runtime, "link"))
+
+
+def _stop_url(runtime: Runtime, token: str) -> str:
+    return f"{runtime.settings.base_url}/v1/stop/{token}"

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from chalicelib.domain.dossier import Event, Thread
+from chalicelib.domain.dossier import Thread
 from chalicelib.domain.intake import Item
 from chalicelib.domain.orders import Order
 from chalicelib.services.visits import Visit
-from chalicelib.store import codec
-from chalicelib.store.address import log_sort
+from chalicelib.store import events
 
 # A thread keeps only its latest note, so the others come from the timeline: this many commits.
 MOST_COMMITS = 200
@@ -26,17 +25,10 @@ def _standing(thread: Thread) -> list[str]:
 
 
 def _written(here: Visit, order: Order) -> dict[str, list[str]]:
-    first, last = log_sort(order.first_seq), log_sort(order.last_seq + EVENTS_AFTER_NOTE)
-    rows = here.runtime.rows.query(
-        here.address.partition, first, last, descending=True, limit=MOST_COMMITS
-    )
+    first, last, rows = order.first_seq, order.last_seq, here.runtime.rows
     notes: dict[str, list[str]] = {}
-    for row in reversed(list(rows)):
-        for event in codec.decode(row, list[Event]):
-            if (
-                event.event == "revision.requested"
-                and order.first_seq <= event.seq <= order.last_seq
-            ):
-                key, text = event.facts["item_key"], event.facts["note"]
-                notes[key] = [*(other for other in notes.get(key, ()) if other != text), text]
+    for event in events.latest(rows, here.address, first, last + EVENTS_AFTER_NOTE, MOST_COMMITS):
+        if event.event == "revision.requested" and first <= event.seq <= last:
+            key, text = event.facts["item_key"], event.facts["note"]
+            notes[key] = [*(other for other in notes.get(key, ()) if other != text), text]
     return notes

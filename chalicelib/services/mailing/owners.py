@@ -2,6 +2,7 @@
 
 from chalicelib.domain.dossier import Dossier
 from chalicelib.mail.team import notices
+from chalicelib.services import pages
 from chalicelib.services.jobs import Claim
 from chalicelib.services.mailing.post import post_to_team
 from chalicelib.services.visits import visit_as_clock
@@ -12,7 +13,7 @@ def send(claim: Claim) -> None:
     runtime, facts = claim.runtime, claim.job.payload
     parts = Parts(definitions=True, threads=tuple(facts["item_keys"]))
     dossier = visit_as_clock(runtime, claim.address, parts).read()
-    url = f"{runtime.settings.base_url}/dashboard/#/intakes/{dossier.intake.id}"
+    url = pages.intake(runtime.settings.base_url, dossier.intake.id)
     if _is_wanted(dossier, facts["mail"]) and (letter := notices.letter(dossier, facts, url)):
         post_to_team(claim, letter, dossier.account.owner_email)
 

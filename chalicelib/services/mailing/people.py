@@ -3,6 +3,7 @@
 from chalicelib.domain.account import Account
 from chalicelib.mail.letters import Letter
 from chalicelib.mail.team import people
+from chalicelib.services import pages
 from chalicelib.services.access import load_account
 from chalicelib.services.jobs import Claim
 from chalicelib.services.mailing.post import post_to_team
@@ -19,7 +20,7 @@ def send(claim: Claim) -> None:
 def _letter(claim: Claim, account: Account) -> Letter | None:
     runtime, facts = claim.runtime, claim.job.payload
     if facts["mail"] == "webhook_off":
-        settings_url = f"{runtime.settings.base_url}/dashboard/#/settings/webhooks"
+        settings_url = pages.webhook_settings(runtime.settings.base_url)
         return people.webhook_off(account, facts["host"], settings_url)
     url = link_url(runtime, account, facts["person_id"], facts["mail"])
     return WITH_A_LINK[facts["mail"]](account, url) if url else None

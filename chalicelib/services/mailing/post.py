@@ -18,7 +18,7 @@ from chalicelib.store import codec
 PACE = Key("mail", "pace")
 
 
-class Sealed(NamedTuple):
+class Packed(NamedTuple):
     recipient: str
     message: bytes
 
@@ -34,8 +34,8 @@ def sender(runtime: Runtime, name: str | None) -> Party:
     return Party(parseaddr(runtime.settings.mail_from)[1], name)
 
 
-def seal(letter: Letter, envelope: Envelope) -> Sealed:
-    return Sealed(ascii_address(envelope.to.address), compose(letter, envelope))
+def pack(letter: Letter, envelope: Envelope) -> Packed:
+    return Packed(ascii_address(envelope.to.address), compose(letter, envelope))
 
 
 def post_to_team(claim: Claim, letter: Letter, address: str) -> None:
@@ -45,7 +45,7 @@ def post_to_team(claim: Claim, letter: Letter, address: str) -> None:
     tags = {"account": job.account_id, "intake": job.intake_id} if job.intake_id else {}
     wait_for_turn(runtime)
     try:
-        runtime.mail.send(*seal(letter, envelope), tags)
+        runtime.mail.send(*pack(letter, envelope), tags)
     except MailRefused:
         return
     except Unavailable:

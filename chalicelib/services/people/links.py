@@ -4,7 +4,7 @@ from chalicelib.adapters.ports import Put
 from chalicelib.domain.account import Account
 from chalicelib.domain.people import PasswordLink, Person, Purpose
 from chalicelib.runtime import Runtime
-from chalicelib.services import signing
+from chalicelib.services import pages, signing
 from chalicelib.services.access import load_account
 from chalicelib.services.accounts import mail_person
 from chalicelib.services.people.roster import Login, add_person, change_person, find_person, team_of
@@ -39,4 +39,4 @@ def _owner(runtime: Runtime, account: Account) -> Person:
 
 def _url(runtime: Runtime, account: Account, person_id: str, link: PasswordLink) -> str:
     token = signing.signed(runtime, account, PASSWORD_LINK, person_id, link.id)
-    return f"{runtime.settings.base_url}/dashboard/#/link/{token}"
+    return pages.password_link(runtime.settings.base_url, token)

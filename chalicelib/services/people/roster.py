@@ -7,7 +7,7 @@ invitation can neither block an address nor learn that another account has it.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from chalicelib.adapters.ports import Expect, Key, Write
+from chalicelib.adapters.ports import Expect, Key, Row, Write
 from chalicelib.domain.errors import Conflict, NotFound
 from chalicelib.domain.ids import new_id
 from chalicelib.domain.people import Person
@@ -50,6 +50,12 @@ def find_person(runtime: Runtime, login: Login) -> Person | None:
     return codec.decode(row, Person) if row else None
 
 
+def person_row(runtime: Runtime, login: Login) -> Row:
+    if not (row := runtime.rows.get([login.key]).get(login.key)):
+        raise NotFound("There is no such person in this account.", "person_not_found")
+    return row
+
+
 def find_login(runtime: Runtime, email: str) -> Login | None:
     key = accounts.login_key(email)
     row = runtime.rows.get([key]).get(key)
@@ -69,8 +75,7 @@ def change_person(
     """Commit what `edit` does to the person, with any writes it returns. It may run again."""
 
     def attempt() -> Person:
-        if not (row := runtime.rows.get([login.key]).get(login.key)):
-            raise NotFound("There is no such person in this account.", "person_not_found")
+        row = person_row(runtime, login)
         person = codec.decode(row, Person)
         also = edit(person) or ()
         commit_surely(runtime.rows, [codec.put(login.key, person, row.version), *also])

@@ -17,7 +17,7 @@ from chalicelib.schema.people import (
     SignedIn,
 )
 from chalicelib.services import tokens
-from chalicelib.services.access import SESSION, Call, enter, load_account
+from chalicelib.services.access import SESSION, SIGNED_OUT, Call, enter, load_account
 from chalicelib.services.people import passwords, throttles
 from chalicelib.services.people.roster import Login, change_person, find_login, find_person
 from chalicelib.store import codec
@@ -97,7 +97,7 @@ def change_password(call: Call, body: PasswordChange) -> None:
 
     def change(person: Person) -> None:
         if me.session not in person.sessions:  # A reset that came first must not be undone.
-            raise Unauthenticated("Your sign-in has ended. Sign in again.")
+            raise Unauthenticated(SIGNED_OUT)
         person.set_password(password_hash, me.session)
 
     change_person(call.runtime, me.login, change)

@@ -2,7 +2,7 @@
 
 from chalicelib.adapters.ports import Delete, Write
 from chalicelib.domain.account import Account
-from chalicelib.domain.errors import Conflict, NotFound
+from chalicelib.domain.errors import Conflict
 from chalicelib.domain.ids import new_id
 from chalicelib.domain.people import MOST_PEOPLE, Person
 from chalicelib.domain.permissions import Action
@@ -11,7 +11,7 @@ from chalicelib.services.access import Call, enter
 from chalicelib.services.accounts import change_account
 from chalicelib.services.people import throttles
 from chalicelib.services.people.links import mail_link
-from chalicelib.services.people.roster import Login, team_of
+from chalicelib.services.people.roster import Login, person_row, team_of
 from chalicelib.services.people.sessions import person_view
 from chalicelib.services.retries import retrying
 from chalicelib.store import accounts, codec
@@ -43,17 +43,15 @@ def invite(call: Call, body: Invitation) -> Teammate:
 
 def remove(call: Call, person_id: str) -> None:
     """Remove a member or take back an invitation. Their sign-ins end at once."""
-    rows, account_id = call.runtime.rows, enter(call, Action.MANAGE_ACCOUNT).account.id
-    key = Login(account_id, person_id).key
+    login = Login(enter(call, Action.MANAGE_ACCOUNT).account.id, person_id)
 
     def attempt() -> None:
-        if not (row := rows.get([key]).get(key)):
-            raise NotFound("There is no such person in this account.", "person_not_found")
+        row = person_row(call.runtime, login)
         person = codec.decode(row, Person)
         if person.role == "owner":
             raise Conflict("The owner cannot be removed.", "owner_stays")
         address = [Delete(accounts.login_key(person.email))] if person.password_hash else []
-        rows.commit([Delete(key, row.version), *address])
+        call.runtime.rows.commit([Delete(row.key, row.version), *address])
 
     retrying(attempt)
 

@@ -1,8 +1,6 @@
 """Typed answers, drafts and messages."""
 
-from collections.abc import Callable
-
-from chalicelib.domain import answers, lifecycle, secrets, uploads
+from chalicelib.domain import answers, secrets, uploads
 from chalicelib.domain.checks.answers import check_answer
 from chalicelib.domain.definition import FILE_TYPES
 from chalicelib.domain.dossier import Change
@@ -11,11 +9,10 @@ from chalicelib.schema.portal import Message, Value
 from chalicelib.schema.portal_replies import DraftSaved, PortalUpdate
 from chalicelib.services import sealing
 from chalicelib.services.access import Call
-from chalicelib.services.portal.entrance import client_item, client_visit
-from chalicelib.services.portal.views import portal_update
-from chalicelib.services.visits import Visit
+from chalicelib.services.portal.acting import act, on_item
+from chalicelib.services.portal.entrance import client_visit
 from chalicelib.store.address import Address
-from chalicelib.store.snapshots import ONLY_HEAD, with_item
+from chalicelib.store.snapshots import ONLY_HEAD
 
 
 def submit_answer(call: Call, item_key: str, body: Value) -> PortalUpdate:
@@ -65,16 +62,3 @@ def take(change: Change, item: Item, value: object, language: str | None) -> Non
         secrets.submit(change, item, box)
     else:
         answers.submit(change, item, checked)
-
-
-def on_item(call: Call, item_key: str, decide: Callable[[Change, Item], object]) -> PortalUpdate:
-    with client_visit(call, with_item(item_key)) as here:
-        return portal_update(act(here, item_key, decide), item_key)
-
-
-def act(here: Visit, item_key: str, decide: Callable[[Change, Item], object]) -> Change:
-    def act_on_item(change: Change) -> None:
-        decide(change, client_item(change, item_key))
-        lifecycle.note_activity(change)
-
-    return here.apply(act_on_item)

@@ -17,7 +17,7 @@ from chalicelib.domain.phrases import phrase
 from chalicelib.schema.portal import NewUpload
 from chalicelib.schema.portal_replies import FileLink, PortalUpdate, Upload
 from chalicelib.services.access import Call
-from chalicelib.services.portal.answering import act, on_item
+from chalicelib.services.portal.acting import act, on_item
 from chalicelib.services.portal.entrance import client_item, client_visit
 from chalicelib.services.portal.views import portal_update
 from chalicelib.services.visits import Visit

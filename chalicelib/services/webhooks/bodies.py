@@ -7,6 +7,7 @@ import msgspec
 
 from chalicelib.domain.dossier import Event
 from chalicelib.domain.webhooks import EVENT_FIELDS, Format
+from chalicelib.services import pages
 from chalicelib.store.address import Address
 from chalicelib.store.webhooks import Body
 
@@ -43,7 +44,7 @@ def flat(address: Address, project_name: str, event: Event) -> Body:
 def encode(body: Body, format_: Format, base_url: str) -> bytes:
     if format_ == "raw":
         return msgspec.json.encode(body)
-    link = f"{base_url}/dashboard/#/intakes/{body['intake_id']}"
+    link = pages.intake(base_url, body["intake_id"])
     message = {"slack": _slack, "discord": _discord}[format_]
     return msgspec.json.encode(message(_sentence(body), link))
 

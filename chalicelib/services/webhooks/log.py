@@ -2,7 +2,6 @@
 
 from chalicelib.adapters.ports import Delete, Write
 from chalicelib.domain import webhooks
-from chalicelib.domain.dossier import Event
 from chalicelib.domain.errors import Conflict, Gone, NotFound
 from chalicelib.domain.permissions import Action
 from chalicelib.domain.webhooks import LOG_LIFETIME, Delivery
@@ -13,8 +12,8 @@ from chalicelib.services.access import Call, enter
 from chalicelib.services.retries import retrying
 from chalicelib.services.visits import visit_as_clock
 from chalicelib.services.webhooks import bodies
-from chalicelib.store import codec
-from chalicelib.store.address import LOG, Address, log_sort
+from chalicelib.store import codec, events
+from chalicelib.store.address import Address
 from chalicelib.store.webhooks import Body, Channel
 
 
@@ -56,10 +55,9 @@ def _queue_again(runtime: Runtime, channel: Channel, delivery_id: str) -> Delive
 def _body(runtime: Runtime, address: Address, seq: int) -> Body:
     """The log keeps no body, so it is made again from the intake's timeline."""
     intake = visit_as_clock(runtime, address).read().intake
-    for row in runtime.rows.query(address.partition, log_sort(seq), LOG + codec.END, limit=1):
-        for event in codec.decode(row, list[Event]):
-            if event.seq == seq:
-                return bodies.flat(address, intake.project_name, event)
+    event = next(events.starting_at(runtime.rows, address, seq, commits=1), None)
+    if event and event.seq == seq:
+        return bodies.flat(address, intake.project_name, event)
     raise Gone("This intake's timeline was erased.", "intake_erased")
 
 
