@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from chalicelib.domain import review
+from chalicelib.domain import missing, review
 from chalicelib.domain.intake import Intake, Item
 
 NeedKind = Literal[
@@ -43,8 +43,7 @@ def needs(intake: Intake) -> dict[NeedKind, Need]:
     if awaiting := sorted(review.awaiting_approval(intake), key=lambda pair: pair[0]):
         found["approval"] = Need([item for _, item in awaiting], awaiting[0][0])
     if intake.stalled:
-        missing = [item for item in intake.items if item.is_missing]
-        found["stalled"] = Need(missing, intake.chase.stalled_at)
+        found["stalled"] = Need(missing.outstanding(intake), intake.chase.stalled_at)
     if stuck_since := intake.outbox.stuck_since:
         found["stuck_mail"] = Need([], stuck_since)
     bounces = [recipient.bounced_at for recipient in intake.recipients if recipient.bounced_at]

@@ -104,3 +104,10 @@ def test_the_portal_preview_leaves_out_owner_items_and_saves_and_sends_nothing(h
     portal = ok(handin.member.post("/v1/intakes/preview/portal", json=definition))
     assert (portal["language"], [item["key"] for item in portal["items"]]) == ("cs", ["tagline"])
     assert (ok(handin.member.get("/v1/intakes"))["total"], handin.mail()) == (0, [])
+
+
+def test_a_stall_on_optional_items_alone_names_them(local):
+    Story(local, TEXT | {"required": False})
+    local.advance(days=14)
+    (stalled,) = needs(local)["needs"]
+    assert (stalled["kind"], [item["key"] for item in stalled["items"]]) == ("stalled", ["tagline"])
