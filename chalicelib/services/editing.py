@@ -91,3 +91,5 @@ def _update_client(here: Visit, change: Change, given: ClientChanges) -> None:
             recipients.remove(change, email)
         for email, name in wanted.items():
             recipients.add(change, Recipient(email, name, new_link(here)))
+            if name and email != intake.client.email:
+                recipients.find(intake, email).name = name

@@ -10,6 +10,7 @@ from tests.chasing.support import (
     stop_url,
     to_owner,
 )
+from tests.support.harness import CLIENT
 from tests.support.story import LOGO, ok, refusal
 
 BOTH = {"also_notify": [{"email": PETR}]}
@@ -176,3 +177,13 @@ def test_a_complaint_holds_for_new_intakes_until_a_person_clears_it(handin):
     complains(handin, invitation)
     Chased(handin)
     assert len(handin.mail(EVA)) == 2
+
+
+def test_a_recipients_name_can_be_corrected_without_a_second_invitation(local):
+    story = Chased(local, client={"also_notify": [{"email": PETR, "name": "Ptr"}]})
+    story.patch(client={"also_notify": [{"email": PETR, "name": "Petr"}]})
+    others = [{"email": PETR}, {"email": EVA, "name": "Not the client's name"}]
+    client, petr = story.patch(client={"also_notify": others})["recipients"]
+    local.run_jobs()
+    assert (client["name"], petr["name"]) == (CLIENT["name"], "Petr")
+    assert len(local.mail(PETR)) == 1
