@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Lock
+from threading import Lock, RLock
 from uuid import uuid4
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -111,7 +111,7 @@ class ThroughQueue:
     def __init__(self, stack: Stack, runner: Nudge) -> None:
         self._stack = stack
         self._runner = runner
-        self._lock = Lock()
+        self._lock = RLock()
 
     def nudge(self, jobs: Sequence[Key]) -> None:
         with self._lock:
