@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.portal import item
+from tests import samples
+from tests.browser.portal import file, item
 from tests.browser.restaurant import options
 
 LONG = "Šest set znaků. " * 37 + "The end."
@@ -155,3 +156,33 @@ def test_a_draft_left_in_one_browser_gives_way_to_newer_work_from_another(visit,
     page.context.set_offline(False)
 
     expect(portal.open().box("story")).to_have_value(draft["value"])
+
+
+def test_what_is_saved_below_its_minimum_is_still_counted_as_needed(visit, page):
+    portal = visit(
+        [
+            item("story", "longtext", constraints={"min_chars": 20}),
+            item("menus", "file_list", constraints={"min_count": 2}),
+        ]
+    )
+    left = page.locator(".finish li:visible")
+    portal.box("story").fill("Since 2014.")
+    portal.pick("menus", file("lunch.pdf", samples.pdf()))
+    portal.expect("menus", "saved")
+    expect(left).to_have_text(["Story", "Menus"])
+
+    portal.box("story").fill(LONG)
+
+    expect(left).to_have_text(["Menus"])
+
+
+def test_text_typed_for_an_item_that_became_a_secret_does_not_stay_in_the_browser(visit, local):
+    portal = visit([item("login", "longtext")])
+    local.agent.patch(f"{portal.path}/items/login", json={"type": "secret"}).raise_for_status()
+
+    portal.box("login").fill("correct horse")
+
+    expect(portal.error("login")).to_be_visible()
+    assert "horse" not in portal.stored_in_browser()
+    portal.send("login")
+    assert portal.results("secrets:read") == {"login": "correct horse"}

@@ -24,6 +24,8 @@ export class Answer extends EventTarget {
   originals = new Map();
   #sending = 0;
   #timer = 0;
+  /** The item may have become a secret since the page loaded, so this browser keeps none either. */
+  #isDraftRefused = false;
   /** Requests for one item go out in order, so an old draft never lands on a newer answer. */
   #queue = Promise.resolve();
 
@@ -109,7 +111,11 @@ export class Answer extends EventTarget {
     return this.#enqueue(async () => {
       if (!this.#needsSaving) return;
       const value = this.#draft;
-      await call("PUT", `${this.path}/draft`, { value });
+      await call("PUT", `${this.path}/draft`, { value }).catch((refusal) => {
+        this.#isDraftRefused = refusal.status === 422;
+        throw refusal;
+      });
+      this.#isDraftRefused = false;
       this.item.draft = value;
     });
   }
@@ -164,8 +170,8 @@ export class Answer extends EventTarget {
   }
 
   changed() {
-    const kept = this.#needsSaving ? { value: this.value, basis: this.#basis } : null;
-    remember(`draft:${this.item.key}`, kept);
+    const isKept = this.#needsSaving && !this.#isDraftRefused;
+    remember(`draft:${this.item.key}`, isKept ? { value: this.value, basis: this.#basis } : null);
     this.dispatchEvent(new Event("change"));
   }
 

@@ -41,7 +41,6 @@ export function hintFor(item, value) {
   const [least, most] = [min_chars || min_count, max_chars || max_count];
   const hints = [
     item.type === "secret" && t(item.submitted_at ? "secret_sent" : "secret_hint"),
-
     item.type === "multiselect" && t("choose_several"),
     item.type === "color_list" && t("colour_hint"),
     (min_chars || max_chars) && t("characters", { count: [...`${value ?? ""}`].length }),

@@ -63,8 +63,16 @@ const isExcused = ({ item, isChanged }) => Boolean(item.message?.unavailable) &&
 /** @param {Answer} answer */
 function isLeft(answer) {
   const { item, isSettled, isChanged, holdsSecret, faults } = answer;
-  if (isChanged) return holdsSecret || faults.length > 0;
+  if (isChanged) return holdsSecret || faults.length > 0 || fallsShort(answer);
   return (item.required || item.submitted_at !== null) && !isSettled && !isExcused(answer);
+}
+
+/** @param {Answer} answer Finish would refuse it, though nothing has said so yet. */
+function fallsShort({ item, value }) {
+  const { min_chars, min_count } = item.constraints;
+  const given = item.files ?? (typeof value === "string" ? [...value.trim()] : value);
+  const size = given?.length ?? (given === undefined ? 0 : Infinity);
+  return size ? size < (min_chars || min_count || 1) : item.required;
 }
 
 /**
