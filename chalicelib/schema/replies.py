@@ -223,6 +223,7 @@ class RecipientView(TypedDict):
     name: str | None
     bounced_at: datetime | None
     opted_out_at: datetime | None
+    complained: bool
 
 
 class IntakeView(Standing):

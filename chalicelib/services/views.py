@@ -116,6 +116,7 @@ def recipient_view(recipient: Recipient) -> RecipientView:
         "name": recipient.name,
         "bounced_at": recipient.bounced_at,
         "opted_out_at": recipient.opted_out_at,
+        "complained": recipient.complained,
     }
 
 

@@ -13,6 +13,7 @@ def test_a_newcomer_sets_up_and_opens_their_first_portal_from_the_kept_mail(dash
     with local.swap(settings=replace(local.runtime.settings, mail_leaves=False)):
         dashboard.open(link).open(link).check()  # Opening it twice spends nothing.
         dashboard.fill({"Your name": "Nora", "Email": "nora@studio.example", "Password": PASSWORD})
+        dashboard.fill({"Studio or company": "Lemon Studio"})
         dashboard.press("Set up")
         dashboard.sees("Ask a client for what you need")
         dashboard.check()
@@ -27,6 +28,7 @@ def test_a_newcomer_sets_up_and_opens_their_first_portal_from_the_kept_mail(dash
         with dashboard.page.context.expect_page() as opened:
             dashboard.page.locator(".mail").get_by_role("link").first.click()
         expect(opened.value.locator("h1")).to_have_text("Bistro website")
+        expect(opened.value).to_have_title("Bistro website · Lemon Studio")
 
     dashboard.open(link).sees("This link no longer works")
     dashboard.check()
@@ -103,3 +105,24 @@ def test_a_page_that_cannot_load_says_why_and_can_be_tried_again(member):
     member.page.unroute("**/v1/intakes*")
     member.press("Try again")
     member.sees("No intakes yet")
+
+
+def test_the_servers_refusals_are_put_into_czech(owner, local):
+    story = Story(local)
+    for _ in range(3):
+        ok(local.owner.post(f"{story.url}/chase"))
+    owner.open("settings/profile").press("Čeština")
+    owner.sees("Kde jste přihlášeni")
+    wrong = {
+        "Název účtu": (" ", "Vyplňte toto pole."),
+        "Adresa pro odpovědi": ("eva@studio", "Zadejte celou adresu, například"),
+        "Adresa loga": ("http://studio.example", "začínající https://"),
+        "Barva značky": ("modrá", "Zadejte barvu"),
+    }
+    owner.open("settings/branding").fill({label: typed for label, (typed, _) in wrong.items()})
+    owner.press("Uložit")
+    expect(owner.page.locator(".error")).to_contain_text([said for _, said in wrong.values()])
+
+    owner.open(f"intakes/{story.id}").press("Připomenout")
+    owner.page.locator("dialog .primary").click()
+    owner.sees("Zkuste to znovu za 24 hodin.")

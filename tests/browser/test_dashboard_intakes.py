@@ -108,7 +108,7 @@ def test_reminders_recipients_items_and_the_link_are_managed(member, local):
     member.fill({"Reminders": "At a fixed interval", "Interval": "1", "Unit": "minutes"})
     member.press("Save")
     expect(member.field("Interval")).to_have_accessible_description(
-        "1 minutes is not between 5 minutes and 90 days."
+        "Choose between 5 minutes and 90 days."
     )
     member.check()
     member.confirm("Save", {"Interval": "2", "Unit": "hours", "Most reminders": ""})
@@ -179,6 +179,8 @@ def test_an_intake_is_composed_from_a_template_beside_the_clients_view(member, l
     member.fill({"Type": "One choice", "Options, one a line": "Rye\nWheat"})
     member.press("Move up", member.page.locator(".editor-row").last)
 
+    member.press("Start over")
+    member.confirm("Cancel")
     member.follow("Intakes")
     member.sees("No intakes yet")
     member.follow("New intake")

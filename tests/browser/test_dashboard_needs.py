@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from chalicelib.adapters.ports import Delete, MailDeferred
 from chalicelib.services.needs import PAGE
 from chalicelib.store.address import Address
-from tests.chasing.support import bounces
+from tests.chasing.support import bounces, complains
 from tests.support.faults import Failing
 from tests.support.harness import CLIENT
 from tests.support.story import DECISION, EXTRA, MENU, SECRET, TASK, TEXT, Story, ok
@@ -141,3 +141,32 @@ def test_a_member_learns_of_mail_that_does_not_leave(member, local):
         local.advance(hours=25)
     member.open().sees("Mail to this client has been failing since")
     member.check()
+
+
+def test_coming_back_shows_what_is_new_and_keeps_a_choice_and_a_note(member, local):
+    page, story = member.page, Story(local, DECISION, MENU)
+
+    def come_back():
+        page.evaluate("dispatchEvent(new Event('focus'))")
+
+    member.open().field("Large").check()
+    ok(story.portal.post("/v1/portal/items/menu/message", json={"text": "With prices?"}))
+    come_back()
+    member.sees("With prices?")
+    expect(member.field("Large")).to_be_checked()
+
+    member.press("Reply")
+    member.fill({"Your note": "Half a thou"})
+    with page.expect_response("**/v1/needs"):
+        come_back()
+    expect(member.field("Your note")).to_have_value("Half a thou")
+
+
+def test_a_person_reinstates_an_address_that_complained(member, local):
+    story = Story(local)
+    complains(local, local.mail(CLIENT["email"])[0])
+    member.open(f"intakes/{story.id}").choose(
+        "Try this address again", member.card("Reported as spam")
+    )
+    member.confirm("Mail them again")
+    assert ok(local.member.get(story.url))["recipients"][0]["opted_out_at"] is None

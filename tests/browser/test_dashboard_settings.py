@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.checks import assert_accessible
 from tests.support.story import Story, ok
 from tests.webhooks.receiver import receiving
 
@@ -95,7 +96,7 @@ def test_branding_defaults_notices_and_privacy_are_saved(owner, local):
 def test_a_member_keeps_their_own_profile_and_is_told_what_is_the_owners(member, local):
     elsewhere = local.sign_in("member")
     member.open("settings/keys").sees("Only the account's owner can change this.")
-    expect(member.page.locator(".tabs a")).to_have_text(["Team", "Webhooks", "Your profile"])
+    expect(member.page.locator(".chips a")).to_have_text(["Team", "Webhooks", "Your profile"])
     member.follow("Team")
     member.sees("member@sandbox.example")
     assert not member.offers("Invite")
@@ -134,6 +135,7 @@ def test_a_keyboard_reaches_the_navigation_menus_and_dialogs_on_a_phone(member, 
     member.sees("From the client")
     member.check()
     tab_to(page.get_by_label("More actions"))
+    assert_accessible(page)
     tab_to(page.get_by_role("button", name="Archive"))
     keys.press("Enter")  # A held key confirms nothing.
     keys.press("Escape")

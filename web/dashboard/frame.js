@@ -13,7 +13,7 @@ import { avatar, box } from "./ui/parts.js";
 const mark = () => h("img", { src: "/shared/icon.svg", alt: "", width: 28, height: 28 });
 
 /** @type {(screen: Screen, section: string) => Screen} */
-export function frame({ title, content }, section) {
+export function frame({ content, ...screen }, section) {
   const skip = button(t("Skip to the content"), () => document.querySelector("h1")?.focus(), {
     look: "skip",
   });
@@ -26,7 +26,7 @@ export function frame({ title, content }, section) {
     navigation(section),
     person(),
   );
-  return { title, content: box("app", side, h("main", { class: "stack" }, content)) };
+  return { ...screen, content: box("app", side, h("main", { class: "stack" }, content)) };
 }
 
 /** @param {string} current */

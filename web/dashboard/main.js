@@ -1,6 +1,6 @@
-/** Draws the screen that the address names, and draws it again after a change. */
+/** Draws the screen that the address names, and again after a change or an absence. */
 
-import { fill } from "../shared/dom.js";
+import { fill, h } from "../shared/dom.js";
 import { asRefusal } from "./core/api.js";
 import { changes, refresh } from "./core/changes.js";
 import { loadSession, me } from "./core/session.js";
@@ -17,17 +17,34 @@ import { heading } from "./ui/parts.js";
 
 const root = /** @type {HTMLElement} */ (document.getElementById("page"));
 let drawings = 0;
+/** @type {Screen | undefined} */
+let shown;
 
 /** @param {boolean} isArrival as opposed to the same screen, brought up to date */
 async function draw(isArrival) {
   const own = ++drawings;
   root.ariaBusy = "true";
-  const { title, content } = await framedScreen();
-  if (own !== drawings) return;
+  const screen = await framedScreen();
+  if (own === drawings) present(screen, isArrival);
+}
+
+/** Nobody asked for this drawing, so it takes news, and gives way to whatever is being done. */
+async function catchUp() {
+  if (!shown?.isLive || document.hidden || root.ariaBusy) return;
+  const own = ++drawings;
+  const screen = await framedScreen();
+  const inUse = document.querySelector("dialog, details[open], #page :active, [aria-disabled]");
+  const isNews = !screen.isOutage && h("div", {}, screen.content).textContent !== root.textContent;
+  if (own === drawings && isNews && !inUse) present(screen, false);
+}
+
+/** @type {(screen: Screen, isArrival: boolean) => void} */
+function present(screen, isArrival) {
+  shown = screen;
   const place = /** @type {HTMLElement | null} */ (document.activeElement?.closest("[data-place]"));
-  fill(root, content);
+  fill(root, screen.content);
   root.ariaBusy = null;
-  document.title = `${title} · Handin`;
+  document.title = `${screen.title} · Handin`;
   if (isArrival) scrollTo(0, 0);
   focusOn(isArrival ? undefined : place?.dataset.place);
 }
@@ -64,7 +81,8 @@ async function ownScreen(name, visit) {
 /** @type {(refusal: Refusal) => Screen} */
 function failure({ message, mayPass }) {
   const title = t("This page cannot be shown");
-  return { title, content: heading(title, message, mayPass && button(t("Try again"), refresh)) };
+  const retry = mayPass && button(t("Try again"), refresh);
+  return { title, content: heading(title, message, retry), isOutage: mayPass };
 }
 
 addEventListener("hashchange", () => {
@@ -75,6 +93,7 @@ addEventListener("hashchange", () => {
 root.addEventListener("click", ({ target }) => {
   if (/** @type {Element} */ (target).closest("a")?.href === location.href) draw(true);
 });
+for (const event of ["focus", "visibilitychange"]) addEventListener(event, catchUp);
 changes.addEventListener("change", () => draw(false));
 document.documentElement.lang = language;
 draw(true);

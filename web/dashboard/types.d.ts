@@ -5,7 +5,14 @@ import type { Children } from "../shared/dom.js";
 // biome-ignore lint/suspicious/noExplicitAny: its shape is up to an item or an event, at run time
 type Json = any;
 
-export type Screen = { title: string; content: Children };
+export type Screen = {
+  title: string;
+  content: Children;
+  /** Clients and agents change it, so it is read again when the reader comes back. */
+  isLive?: boolean;
+  /** It only says that Handin did not answer. */
+  isOutage?: boolean;
+};
 export type Visit = { parts: string[]; query: URLSearchParams };
 
 export type Person = { id: string; email: string; name: string; role: "owner" | "member" };
@@ -25,6 +32,7 @@ export type Recipient = {
   name: string | null;
   bounced_at: string | null;
   opted_out_at: string | null;
+  complained: boolean;
 };
 
 export type StoredFile = {

@@ -45,9 +45,10 @@ export class Preview {
       ]);
       if (isLatest()) this.#show(portal, outlook);
     } catch (error) {
-      const { message } = asRefusal(error);
+      const { message, details } = asRefusal(error);
+      const why = details[0]?.message ?? message;
       if (isLatest())
-        fill(this.warnings, notice("warn", `${t("The preview is out of date.")} ${message}`));
+        fill(this.warnings, notice("warn", `${t("The preview is out of date.")} ${why}`));
     }
   }
 

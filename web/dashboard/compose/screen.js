@@ -7,6 +7,7 @@ import { language, t } from "../core/text.js";
 import { SCHEDULES } from "../core/words.js";
 import { briefField, dueField, folderField, languageField, zoneField } from "../intake/rules.js";
 import { button } from "../ui/buttons.js";
+import { ask } from "../ui/dialogs.js";
 import { checkbox, Entered, input, select, sideBySide } from "../ui/fields.js";
 import { afterTyping, form, stopsEnter } from "../ui/forms.js";
 import { tell } from "../ui/news.js";
@@ -18,6 +19,8 @@ import { Preview } from "./preview.js";
 
 /** @type {Screen | null} Kept once it is typed into, so that a look elsewhere loses nothing. */
 let unfinished = null;
+
+addEventListener("beforeunload", (event) => unfinished && event.preventDefault());
 
 export async function composeScreen() {
   if (unfinished) return unfinished;
@@ -133,7 +136,14 @@ async function create(body, idempotencyKey) {
   tell(t("The intake is created."));
 }
 
-function startOver() {
-  unfinished = null;
-  refresh();
-}
+const startOver = () =>
+  ask({
+    title: t("Start over?"),
+    lead: t("All that you have entered here is cleared."),
+    action: t("Start over"),
+    look: "destructive",
+    send: () => {
+      unfinished = null;
+      refresh();
+    },
+  });

@@ -1,38 +1,21 @@
 /** Calls Handin with the sign-in's cookie. */
 
+import { wait } from "./format.js";
+import { plainFault, REFUSALS } from "./refusals.js";
 import { t } from "./text.js";
-
-/**
- * The server words its refusals in English and for agents. These are the ones people meet.
- * @type {Record<string, string>}
- */
-const PLAIN_WORDS = {
-  offline: t("Handin cannot be reached. Check your connection and try again."),
-  unavailable: t("Handin is busy. Try again in a moment."),
-  internal_error: t("Something went wrong in Handin. The fault was logged."),
-  unauthorized: t("Your sign-in has ended. Sign in again in another tab, then try again here."),
-  item_changed: t("This changed while you were looking at it. Please read it again."),
-  no_held_note: t("Someone has already sent or dropped this note."),
-  already_revealed: t("This secret has already been revealed."),
-  secret_lost: t("Lost when a backup was restored, since backups hold no secrets."),
-  intake_archived: t("This intake is archived and can no longer change."),
-  intake_deleted: t("This intake was deleted."),
-  intake_not_found: t("There is no such intake in this account."),
-  folder_exists: t("There is already a folder of this name."),
-  nothing_to_chase: t("Nothing is missing that a reminder could ask for."),
-  nobody_to_chase: t("No recipient can be mailed. Add another address first."),
-};
 
 export class Refusal extends Error {
   /**
    * @param {number} status
-   * @param {{error: string, message?: string, details?: {path: string, message: string}[]}} reply
+   * @param {{error: string, message?: string, retry_after?: number, details?: {path: string, message: string}[]}} reply
    */
-  constructor(status, { error, message, details = [] }) {
-    super(PLAIN_WORDS[error] ?? message ?? PLAIN_WORDS.unavailable);
+  constructor(status, { error, message, retry_after, details = [] }) {
+    const tooOften =
+      retry_after && t("That is too often. Try again {when}.", { when: wait(retry_after) });
+    super(REFUSALS[error] ?? (tooOften || message) ?? REFUSALS.unavailable);
     this.status = status;
     this.code = error;
-    this.details = details;
+    this.details = details.map((fault) => ({ ...fault, message: plainFault(fault.message) }));
     /** Trying again may help. */
     this.mayPass = status === 0 || status >= 500;
   }

@@ -6,6 +6,8 @@ import { asRefusal } from "./api.js";
 const OUT_OF_DATE = [
   "item_changed",
   "no_held_note",
+  "item_answered",
+  "already_sent",
   "already_revealed",
   "secret_lost",
   "intake_archived",

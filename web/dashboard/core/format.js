@@ -36,8 +36,13 @@ export const hoursUntil = (iso) => (Date.parse(iso) - Date.now() - serverLead) /
 export const isPast = (date) => hoursUntil(`${date}T23:59:59`) < 0;
 
 /** @param {string} iso */
-export function distance(iso) {
-  const span = hoursUntil(iso) * HOUR;
+export const distance = (iso) => fromNow(hoursUntil(iso) * HOUR);
+
+/** @param {number} seconds */
+export const wait = (seconds) => fromNow(Math.max(seconds * 1000, MINUTE));
+
+/** @param {number} span milliseconds */
+function fromNow(span) {
   const size = Math.abs(span);
   if (size >= 2 * DAY) return distances.format(Math.round(span / DAY), "day");
   if (size >= HOUR) return distances.format(Math.round(span / HOUR), "hour");

@@ -33,6 +33,9 @@ function welcome(token, link) {
       name: text("name"),
       password: text("password"),
     });
+    const name = text("account_name")?.trim();
+    // The link is spent, so there is no way back. Settings can still change the name.
+    if (name) await call("PATCH", "/account", { name }).catch(asRefusal);
     location.replace("/dashboard/");
   };
   return { title, content: [heading(title, lead), form({ action, send }, fields(link))] };
@@ -59,7 +62,7 @@ const wording = ({ purpose, account_name }) =>
   })[purpose];
 
 /** @param {Link} link */
-function fields({ purpose, name, email }) {
+function fields({ purpose, name, email, account_name }) {
   const isSetup = purpose === "setup";
   // A first start knows nothing of its owner, so what it holds are placeholders.
   const known = isSetup ? {} : { value: email, readonly: true };
@@ -70,6 +73,13 @@ function fields({ purpose, name, email }) {
         required: true,
         maxlength: 200,
         autocomplete: "name",
+      }),
+    isSetup &&
+      input(t("Studio or company"), "account_name", {
+        placeholder: account_name,
+        maxlength: 200,
+        autocomplete: "organization",
+        hint: t("Clients see this in the portal and in every mail."),
       }),
     input(t("Email"), "email", {
       type: "email",

@@ -20,17 +20,17 @@ export function recipientsPanel(intake) {
 }
 
 /** @param {Recipient} recipient */
-const about = ({ email, name, bounced_at, opted_out_at }) => [
+const about = ({ email, name, bounced_at, opted_out_at, complained }) => [
   h("p", {}, name ?? email),
   name && hint(email),
   bounced_at && badge(t("Mail bounced"), "bad"),
-  opted_out_at && badge(t("Stopped reminders"), "warn"),
+  opted_out_at && badge(complained ? t("Reported as spam") : t("Stopped reminders"), "warn"),
 ];
 
 /** @type {(intake: Intake, recipient: Recipient) => HTMLElement | false} */
 const choices = ({ intake_id, client }, recipient) =>
   menu(t("More: {name}", { name: recipient.email }), [
-    !!recipient.bounced_at && reinstateButton(intake_id, recipient),
+    (recipient.complained || !!recipient.bounced_at) && reinstateButton(intake_id, recipient),
     recipient.email !== client.email && removeButton(intake_id, recipient),
   ]);
 
@@ -55,10 +55,17 @@ export function addRecipientButton(intakeId, label, look) {
 }
 
 /** @type {(intakeId: string, recipient: Recipient, look?: string) => HTMLElement} */
-export function reinstateButton(intakeId, { email }, look) {
+export function reinstateButton(intakeId, { email, complained }, look) {
   const path = intakePath(intakeId, "recipients", email, "reinstate");
   const reinstate = () => change(call("POST", path), t("Handin will mail this address again."));
-  return button(t("Try this address again"), reinstate, { look });
+  const confirm = () =>
+    ask({
+      title: t("Mail {email} again?", { email }),
+      lead: t("They reported a mail as spam. Go on only if they have asked you to."),
+      action: t("Mail them again"),
+      send: reinstate,
+    });
+  return button(t("Try this address again"), complained ? confirm : reinstate, { look });
 }
 
 /** @type {(intakeId: string, recipient: Recipient) => HTMLElement} */

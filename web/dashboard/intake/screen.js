@@ -51,6 +51,7 @@ export async function intakeScreen({ parts: [id, tab] }) {
   return {
     title: intake.project_name,
     content: [top(intake), warning(intake), box("with-aside", body, aside)],
+    isLive: true,
   };
 }
 

@@ -5,30 +5,43 @@ import { call, intakePath } from "../core/api.js";
 import { change } from "../core/changes.js";
 import { t } from "../core/text.js";
 import { button } from "../ui/buttons.js";
+import { Entered } from "../ui/fields.js";
 import { form } from "../ui/forms.js";
 import { badge, quotation } from "../ui/parts.js";
 import { optionLabel } from "./values.js";
 
 /** @import { Item } from "../types.js" */
-/** @import { Entered } from "../ui/fields.js" */
+
+/**
+ * Choices made and not yet sent. Without them, a redraw would quietly tick the proposal again.
+ * @type {Map<string, string[]>}
+ */
+const leanings = new Map();
 
 /** @type {(item: Item) => boolean} */
 export const isDecision = ({ assignee, type }) => assignee === "owner" && type.endsWith("select");
 
 /** @type {(intakeId: string, item: Item) => HTMLElement} */
 export function decisionForm(intakeId, item) {
+  const path = intakePath(intakeId, "items", item.key, "answer");
+  const question = `${path} ${item.revision}`;
+  const chosen = leanings.get(question) ?? [item.value ?? item.proposed?.value].flat();
   /** @param {Entered} entered */
   const send = ({ text, list }) => {
     const value = item.type === "select" ? text("value") : list("value");
     // With the revision, an answer cannot land on a question that was reworded meanwhile.
     const body = { value, revision: item.revision };
-    const path = intakePath(intakeId, "items", item.key, "answer");
     return change(call("POST", path, body), t("Your decision is recorded."));
   };
   const choices = h(
     "fieldset",
-    { class: "field options", name: "value", "aria-label": item.label },
-    item.options.map((option) => choice(item, option)),
+    {
+      class: "field options",
+      name: "value",
+      "aria-label": item.label,
+      oninput: ({ target }) => leanings.set(question, new Entered(target.form).list("value")),
+    },
+    item.options.map((option) => choice(item, option, chosen.includes(option.value))),
   );
   const rationale = item.proposed?.rationale;
   return form(
@@ -38,10 +51,9 @@ export function decisionForm(intakeId, item) {
   );
 }
 
-/** @type {(item: Item, option: Item["options"][number]) => HTMLElement} */
-function choice(item, { value, label }) {
+/** @type {(item: Item, option: Item["options"][number], checked: boolean) => HTMLElement} */
+function choice(item, { value, label }, checked) {
   const isSingle = item.type === "select";
-  const checked = [item.value ?? item.proposed?.value].flat().includes(value);
   return h(
     "label",
     {},

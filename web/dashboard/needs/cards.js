@@ -8,7 +8,6 @@ import { STALL_REASONS } from "../core/words.js";
 import { archiveButton } from "../intake/ending.js";
 import { addRecipientButton, reinstateButton } from "../intake/recipients.js";
 import { cadenceButton, chaseButton } from "../intake/reminders.js";
-
 import { answer } from "../items/card.js";
 import { waiveButton } from "../items/giving-up.js";
 import { decisionForm, tickButton } from "../items/own.js";

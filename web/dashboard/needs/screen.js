@@ -5,7 +5,7 @@ import { get, withQuery } from "../core/api.js";
 import { isOwner } from "../core/session.js";
 import { t } from "../core/text.js";
 import { linkButton } from "../ui/buttons.js";
-import { box, emptyState, heading, tabs } from "../ui/parts.js";
+import { box, chips, emptyState, heading } from "../ui/parts.js";
 import { KINDS, needCard, webhookCard } from "./cards.js";
 
 /** @import { Need, Screen, Visit, Webhook } from "../types.js" */
@@ -33,16 +33,14 @@ export async function needsScreen({ query }) {
       : box("card", has_intakes ? allClear(isStart) : firstSteps()),
     next && box("row pager", linkButton(t("Next page"), withQuery("#/", { kind, after: next }))),
   );
-  return { title, content };
+  return { title, content, isLive: true };
 }
 
 /** @param {string | null} current */
 function filter(current) {
   /** @type {[string, string][]} */
   const links = Object.entries(KINDS).map(([kind, { name }]) => [withQuery("#/", { kind }), name]);
-  const chips = tabs(t("Kind"), [["#/", t("All")], ...links], withQuery("#/", { kind: current }));
-  chips.className = "chips";
-  return chips;
+  return chips(t("Kind"), [["#/", t("All")], ...links], withQuery("#/", { kind: current }));
 }
 
 /** @param {boolean} isStart */

@@ -2,7 +2,7 @@
 
 import { isOwner } from "../core/session.js";
 import { t } from "../core/text.js";
-import { box, heading, notice, tabs } from "../ui/parts.js";
+import { box, chips, heading, notice } from "../ui/parts.js";
 import { branding } from "./branding.js";
 import { defaults } from "./defaults.js";
 import { keys } from "./keys.js";
@@ -30,7 +30,7 @@ const address = (name) => `#/settings/${name}`;
 export async function settingsScreen({ parts: [name] }) {
   const allowed = PAGES.filter((page) => page.isForAll || isOwner());
   const page = PAGES.find((one) => one.name === name) ?? allowed[0];
-  const links = tabs(
+  const links = chips(
     t("Settings"),
     allowed.map((one) => [address(one.name), one.label]),
     address(page.name),

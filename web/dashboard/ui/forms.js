@@ -4,6 +4,7 @@ import { fill, h, uniqueId } from "../../shared/dom.js";
 import { asRefusal } from "../core/api.js";
 import { whileBusy } from "./buttons.js";
 import { Entered } from "./fields.js";
+import { tell } from "./news.js";
 import { box, notice } from "./parts.js";
 
 /** @import { Children } from "../../shared/dom.js" */
@@ -27,16 +28,23 @@ export function form({ action, send, look = "primary", beside }, ...fields) {
     event.preventDefault();
     clearFaults(element);
     fill(problems);
-    whileBusy(submit, () => send(new Entered(element))).catch((error) => {
-      const unplaced = placeFaults(element, asRefusal(error));
-      if (!unplaced) return;
-      fill(problems, notice("bad", unplaced));
-      problems.scrollIntoView({ block: "nearest" });
-    });
+    whileBusy(submit, () => send(new Entered(element))).catch((error) =>
+      explain(asRefusal(error), element, problems),
+    );
   });
   // A control inside a closed section cannot show what is wrong with it.
   element.addEventListener("invalid", ({ target }) => unfold(target), { capture: true });
   return element;
+}
+
+/** @type {(refusal: Refusal, element: HTMLFormElement, problems: HTMLElement) => void} */
+function explain(refusal, element, problems) {
+  // Its dialog may have been closed, or its screen left, while the request was under way.
+  if (!element.isConnected) return tell(refusal.details[0]?.message ?? refusal.message, "bad");
+  const unplaced = placeFaults(element, refusal);
+  if (!unplaced) return;
+  fill(problems, notice("bad", unplaced));
+  problems.scrollIntoView({ block: "nearest" });
 }
 
 /** @type {(element: HTMLFormElement, refusal: Refusal) => string} What no field could take. */

@@ -96,3 +96,6 @@ export const tabs = (label, links, current) =>
 /** @type {(href: string, ...children: Children[]) => HTMLElement} */
 export const outsideLink = (href, ...children) =>
   h("a", { href, target: "_blank", rel: "noreferrer" }, ...children);
+
+/** @type {typeof tabs} For more links than fit a phone's line, where underlined tabs read badly. */
+export const chips = (...parts) => Object.assign(tabs(...parts), { className: "chips" });
