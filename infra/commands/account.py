@@ -35,11 +35,12 @@ def create(
 ) -> None:
     """Make an account, and print its owner's set-up link."""
     from chalicelib.schema.account import NewAccount
-    from chalicelib.services import operating, people
+    from chalicelib.services import operating
+    from chalicelib.services.people.links import setup_link
 
     with _operating(data, stack) as runtime:
         made = operating.create_account(runtime, NewAccount.parse({"name": name, "email": email}))
-        typer.echo(f"Made {made.id}. {_for_owner(made, people.setup_link(runtime, made.id))}")
+        typer.echo(f"Made {made.id}. {_for_owner(made, setup_link(runtime, made.id))}")
 
 
 @account.command("list")
@@ -55,11 +56,12 @@ def list_accounts(data: EitherData = None, stack: EitherStack = None) -> None:
 @account.command()
 def link(which: Which = None, data: EitherData = None, stack: EitherStack = None) -> None:
     """Print a fresh link with which the owner sets a password. The one before it ends."""
-    from chalicelib.services import operating, people
+    from chalicelib.services import operating
+    from chalicelib.services.people.links import setup_link
 
     with _operating(data, stack) as runtime:
         chosen = operating.choose_account(runtime, which)
-        typer.echo(_for_owner(chosen, people.setup_link(runtime, chosen.id)))
+        typer.echo(_for_owner(chosen, setup_link(runtime, chosen.id)))
 
 
 @account.command()

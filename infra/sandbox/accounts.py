@@ -6,7 +6,8 @@ import msgspec
 
 from chalicelib.domain.permissions import Role, Scope
 from chalicelib.runtime import Runtime
-from chalicelib.services import accounts, api_keys, people
+from chalicelib.services import accounts, api_keys
+from chalicelib.services.people import roster
 
 OWNER_EMAIL = "owner@sandbox.example"
 SCOPES: dict[Scope, tuple[Scope, ...]] = {
@@ -59,5 +60,5 @@ def issue_key(runtime: Runtime, account_id: str, scope: Scope) -> str:
 
 def add_person(runtime: Runtime, account_id: str, role: Role) -> Login:
     login = Login(f"{role}@sandbox.example", secrets.token_urlsafe(15))
-    people.add_person(runtime, account_id, login.email, f"Sandbox {role}", role, login.password)
+    roster.add_person(runtime, account_id, login.email, f"Sandbox {role}", role, login.password)
     return login

@@ -6,7 +6,8 @@ from threading import Barrier
 
 import pytest
 
-from chalicelib.services import jobs, people
+from chalicelib.services import jobs
+from chalicelib.services.people.links import setup_link
 from infra.sandbox import events
 from tests.faults.scale import scaled
 from tests.people import doors
@@ -93,7 +94,7 @@ def test_overlapping_sweeps_remind_each_client_once(handin, round_):
 
 @pytest.mark.parametrize("round_", range(ROUNDS))
 def test_of_racing_uses_of_a_one_time_link_one_sets_its_password(handin, round_):
-    token = doors.token_of(people.setup_link(handin.runtime, handin.account_id))
+    token = doors.token_of(setup_link(handin.runtime, handin.account_id))
     visitors = {f"{doors.PASSWORD} {number}": doors.visitor(handin) for number in range(RACERS)}
     replies = race(lambda password: doors.use(visitors[password], token, password), visitors)
     assert sorted(reply.status_code for reply in replies) == [200] + [410] * (RACERS - 1)

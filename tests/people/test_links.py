@@ -1,4 +1,6 @@
-from chalicelib.services import accounts, people
+from chalicelib.services import accounts
+from chalicelib.services.people.links import setup_link
+from chalicelib.services.people.roster import add_person
 from tests.people.doors import (
     NEWCOMER,
     PASSWORD,
@@ -18,7 +20,7 @@ SPENT = (410, "link_expired")
 
 
 def setup_token(handin, account_id=None):
-    return token_of(people.setup_link(handin.runtime, account_id or handin.account_id))
+    return token_of(setup_link(handin.runtime, account_id or handin.account_id))
 
 
 def ask_for_reset(handin, email):
@@ -87,7 +89,7 @@ def test_an_invitation_ends_with_the_next_one_and_after_a_week(local):
 
 def test_only_its_holder_learns_that_an_address_has_another_account(local):
     other = accounts.open_account(local.runtime, "Other", NEWCOMER)
-    people.add_person(local.runtime, other.id, NEWCOMER, "Jana", "owner", PASSWORD)
+    add_person(local.runtime, other.id, NEWCOMER, "Jana", "owner", PASSWORD)
     assert refusal(use(visitor(local), invite(local))) == (409, "address_taken")
     assert ok(sign_in(visitor(local), NEWCOMER, PASSWORD))["account"]["id"] == other.id
 
