@@ -1,5 +1,6 @@
 """Taking, keeping and taking back what is handed in."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 import msgspec
@@ -88,6 +89,11 @@ def leave_message(change: Change, item: Item, text: str, unavailable: bool) -> N
     change.record("item.message", item_key=item.key, text=text, unavailable=unavailable)
     if item.message != kind:
         mail_owner(change, "item_message", item.key)
+
+
+def files_as_value(item: Item, files: Sequence[object]) -> object:
+    """A list, or the only file. An item that once was a list has longer ones in its history."""
+    return files if item.type == "file_list" or len(files) > 1 else files[0]
 
 
 def approval_time(change: Change) -> datetime | None:

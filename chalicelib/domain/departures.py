@@ -88,6 +88,10 @@ def has_left(change: Change) -> bool:
     return any(event.event == "mail.sent" for event in change.events)
 
 
+def still_owed(intake: Intake, order: Order) -> Order | None:
+    return next((owed for owed in intake.outbox.orders if owed.id == order.id), None)
+
+
 def _note_failure(order: Order, now: datetime) -> None:
     order.tries += 1
     order.failing_since = order.failing_since or now
@@ -119,10 +123,6 @@ def _count(change: Change, order: Order, status: Literal["sent", "unknown"]) -> 
     chase.recent = [*chase.recent, SentChase(number, status, change.now)][-CHASES_KEPT:]
     if order.mail == "reminder":
         chasing.reminder_left(change)
-
-
-def still_owed(intake: Intake, order: Order) -> Order | None:
-    return next((owed for owed in intake.outbox.orders if owed.id == order.id), None)
 
 
 def _strike(intake: Intake, order: Order) -> None:

@@ -105,6 +105,16 @@ def send_files(change: Change, item: Item) -> None:
     take_stock(change, item)
 
 
+def take_stock(change: Change, item: Item) -> None:
+    """Copy to the item what the clock must know without reading the thread."""
+    thread, definition = change.threads[item.key], change.definitions[item.key]
+    item.unsent_files = thread.files != _sent(thread)
+    enough = fewest(definition) <= len(thread.files) <= most(definition)
+    item.files_ready = item.unsent_files and enough
+    ends = (upload.touched_at + ABANDONED for upload in thread.uploads)
+    item.uploading_until = max(ends, default=None)
+
+
 def require_room(definition: Definition, thread: Thread) -> None:
     if definition.type == "file_list" and len(thread.files) >= most(definition):
         message = counted(
@@ -145,13 +155,3 @@ def _keep_only(change: Change, item: Item, kept: tuple[StoredFile, ...]) -> None
 
 def _sent(thread: Thread) -> tuple[StoredFile, ...]:
     return thread.answer.files if thread.answer else ()
-
-
-def take_stock(change: Change, item: Item) -> None:
-    """Copy to the item what the clock must know without reading the thread."""
-    thread, definition = change.threads[item.key], change.definitions[item.key]
-    item.unsent_files = thread.files != _sent(thread)
-    enough = fewest(definition) <= len(thread.files) <= most(definition)
-    item.files_ready = item.unsent_files and enough
-    ends = (upload.touched_at + ABANDONED for upload in thread.uploads)
-    item.uploading_until = max(ends, default=None)

@@ -62,6 +62,25 @@ def nearest(name: str, known: Iterable[str]) -> str:
     return f"Known: {', '.join(names) or 'none'}."
 
 
+def refusal(faults: list[Fault]) -> PydanticCustomError:
+    return PydanticCustomError("faults", "Several faults", {"faults": faults})
+
+
+def faults_of(error: ValidationError) -> list[Fault]:
+    found = []
+    for entry in error.errors(include_url=False, include_input=False):
+        place = ".".join(map(str, entry["loc"]))
+        if entry["type"] == "faults":
+            found += within(place, entry["ctx"]["faults"])
+        else:
+            found.append(Fault(place, _sentence(entry["type"], entry["msg"])))
+    return found
+
+
+def within(place: str | int, faults: Iterable[Fault]) -> list[Fault]:
+    return [Fault(f"{place}.{path}".strip("."), message) for path, message in faults]
+
+
 def _unknown(model: type[Request], data: dict[str, Any]) -> Iterator[Fault]:
     names = [name for name in data if name not in _fields(model)]
     for name in names[:MOST_FAULTS]:
@@ -80,25 +99,6 @@ def _given(model: type[Request], data: dict[str, Any]) -> dict[str, Any]:
         for name, field in _fields(model).items()
         if name in data and (data[name] is not None or field.is_required() or field.default is None)
     }
-
-
-def refusal(faults: list[Fault]) -> PydanticCustomError:
-    return PydanticCustomError("faults", "Several faults", {"faults": faults})
-
-
-def faults_of(error: ValidationError) -> list[Fault]:
-    found = []
-    for entry in error.errors(include_url=False, include_input=False):
-        place = ".".join(map(str, entry["loc"]))
-        if entry["type"] == "faults":
-            found += within(place, entry["ctx"]["faults"])
-        else:
-            found.append(Fault(place, _sentence(entry["type"], entry["msg"])))
-    return found
-
-
-def within(place: str | int, faults: Iterable[Fault]) -> list[Fault]:
-    return [Fault(f"{place}.{path}".strip("."), message) for path, message in faults]
 
 
 def _sentence(kind: str, message: str) -> str:

@@ -6,6 +6,7 @@ from datetime import timedelta
 import msgspec
 
 from chalicelib.domain.account import Account
+from chalicelib.domain.answers import files_as_value
 from chalicelib.domain.definition import StoredFile
 from chalicelib.domain.dossier import Answer
 from chalicelib.domain.errors import Gone, NotFound
@@ -28,11 +29,10 @@ def answer_value(here: Visit, item: Item, answer: Answer) -> object:
     """An answer as results give it."""
     if not answer.files:
         return answer.value
-    files = [file_view(here, file) for file in answer.files]
-    return files if item.type == "file_list" or len(files) > 1 else files[0]
+    return files_as_value(item, [_file_view(here, file) for file in answer.files])
 
 
-def file_view(here: Visit, file: StoredFile) -> FileView:
+def _file_view(here: Visit, file: StoredFile) -> FileView:
     view: FileView = {
         "id": file.id,
         "url": file_url(here.runtime, here.account, here.address.intake_id, file),

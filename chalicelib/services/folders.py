@@ -36,9 +36,8 @@ def create_folder(call: Call, body: NewFolder) -> FolderView:
         if folder not in found:
             folders.require_room(found, folder.name)
             found.append(folder)
-            commit_surely(
-                call.runtime.rows, [codec.put(key, found, codec.expecting(fetched.get(key)))]
-            )
+            put = codec.put(key, found, codec.expecting(fetched.get(key)))
+            commit_surely(call.runtime.rows, [put])
         return _view(folder, found.index(folder), 0)
 
     return retrying(attempt)

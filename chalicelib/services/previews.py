@@ -45,9 +45,8 @@ def preview_revision(call: Call, intake_id: str, body: Revision) -> ShownMail:
     review.require_something_to_revise(item)
     client = recipients.find(dossier.intake, dossier.intake.client.email)
     notes = {item.key: [body.note]}
-    return _shown(
-        call.runtime, Occasion(dossier, "revision", client, [item], call.runtime.now(), notes)
-    )
+    occasion = Occasion(dossier, "revision", client, [item], call.runtime.now(), notes)
+    return _shown(call.runtime, occasion)
 
 
 def _invitation(runtime: Runtime, change: Change) -> ShownMail | None:

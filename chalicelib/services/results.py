@@ -40,12 +40,7 @@ def get_results(call: Call, intake_id: str, query: ResultsQuery) -> Results:
     mark = codec.decode(mark_row, int) if mark_row else 0
 
     def decide(change: Change) -> tuple[Results, int]:
-        handed_in = [item for item in change.intake.items if item.is_in]
-        if revealing:
-            revealed = secrets.reveal(here, change, handed_in)
-        else:
-            revealed = {}
-            secrets.find_boxes(here, change, handed_in)
+        revealed = _secrets(here, change, revealing)
         if caller.actor.type == "key":
             retention.note_delivery(change)
         since = mark if query.only_new else 0
@@ -65,6 +60,14 @@ def _is_revealing(caller: Caller, query: ResultsQuery) -> bool:
     if query.reveal_secrets is None:
         return "secrets:read" in caller.grants
     return query.reveal_secrets and caller.actor.type == "key" and may(caller.grants, Action.REVEAL)
+
+
+def _secrets(here: Visit, change: Change, revealing: bool) -> dict[str, str]:
+    handed_in = [item for item in change.intake.items if item.is_in]
+    if revealing:
+        return secrets.reveal(here, change, handed_in)
+    secrets.find_boxes(here, change, handed_in)  # So that a lost one is not reported as sealed.
+    return {}
 
 
 def _require_deliverable(results: Results) -> None:

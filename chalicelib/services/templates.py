@@ -22,9 +22,8 @@ from chalicelib.store.snapshots import WITH_DEFINITIONS
 def list_templates(call: Call, query: TemplatesQuery) -> Templates:
     """List the account's templates, then the starters."""
     caller = enter(call, Action.READ)
-    return {
-        "templates": [_view(t) for t in _all(caller, query.language or caller.account.language)]
-    }
+    language = query.language or caller.account.language
+    return {"templates": [_view(template) for template in _all(caller, language)]}
 
 
 def save_template(call: Call, slug: str, body: NewTemplate) -> TemplateView:
@@ -61,7 +60,8 @@ def find(caller: Caller, slug: str, language: str) -> Template:
 def _items_to_save(call: Call, body: NewTemplate) -> Sequence[Definition]:
     if not body.intake_id:
         return [item.definition() for item in body.items]
-    dossier = visit(call, body.intake_id, Action.READ, WITH_DEFINITIONS)[1].read()
+    _, here = visit(call, body.intake_id, Action.READ, WITH_DEFINITIONS)
+    dossier = here.read()
     # A proposal was reasoned for one project, and would stand as decided in the next.
     return [replace(dossier.definitions[item.key], proposed=None) for item in dossier.intake.items]
 

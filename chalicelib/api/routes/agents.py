@@ -1,4 +1,4 @@
-"""Templates, and the ways in which programs find their way in."""
+"""Templates, the OpenAPI description and MCP."""
 
 from chalicelib.api.route import Route
 

@@ -33,7 +33,7 @@ ROUTES = [
     Route("POST", ITEM + "/waive", "services.items:waive_item", credential="person"),
     Route("POST", ITEM + "/held-note", "services.items:send_held_note", credential="person"),
     Route("DELETE", ITEM + "/held-note", "services.items:drop_held_note", credential="person"),
-    Route("GET", "/v1/files/{token}", "services.downloads:download", 302, "none"),
+    Route("GET", "/v1/files/{token}", "services.downloads:download", 302, credential="none"),
     Route("GET", "/v1/folders", "services.folders:list_folders"),
     Route("POST", "/v1/folders", "services.folders:create_folder", 201),
     Route("GET", "/v1/usage", "services.listing:usage"),

@@ -8,19 +8,19 @@ ITEM = "/v1/portal/items/{item_key}"
 UPLOAD = ITEM + "/uploads/{upload_id}"
 FILE = ITEM + "/files/{file_id}"
 
-route = partial(Route, credential="portal")
+by_link = partial(Route, credential="portal")
 
 ROUTES = [
-    route("GET", "/v1/portal", "services.portal.opening:open_portal"),
-    route("POST", "/v1/portal/finish", "services.portal.finishing:finish"),
-    route("PUT", ITEM, "services.portal.answering:submit_answer"),
-    route("DELETE", ITEM, "services.portal.answering:withdraw_answer"),
-    route("PUT", ITEM + "/draft", "services.portal.answering:save_draft"),
-    route("POST", ITEM + "/message", "services.portal.answering:leave_message"),
-    route("POST", ITEM + "/uploads", "services.portal.uploading:begin_upload", 201),
-    route("GET", UPLOAD, "services.portal.uploading:resume_upload"),
-    route("DELETE", UPLOAD, "services.portal.uploading:cancel_upload", 204),
-    route("POST", UPLOAD + "/complete", "services.portal.uploading:complete_upload"),
-    route("GET", FILE, "services.portal.uploading:link_to_file"),
-    route("DELETE", FILE, "services.portal.uploading:remove_file"),
+    by_link("GET", "/v1/portal", "services.portal.opening:open_portal"),
+    by_link("POST", "/v1/portal/finish", "services.portal.finishing:finish"),
+    by_link("PUT", ITEM, "services.portal.answering:submit_answer"),
+    by_link("DELETE", ITEM, "services.portal.answering:withdraw_answer"),
+    by_link("PUT", ITEM + "/draft", "services.portal.answering:save_draft"),
+    by_link("POST", ITEM + "/message", "services.portal.answering:leave_message"),
+    by_link("POST", ITEM + "/uploads", "services.portal.uploading:begin_upload", 201),
+    by_link("GET", UPLOAD, "services.portal.uploading:resume_upload"),
+    by_link("DELETE", UPLOAD, "services.portal.uploading:cancel_upload", 204),
+    by_link("POST", UPLOAD + "/complete", "services.portal.uploading:complete_upload"),
+    by_link("GET", FILE, "services.portal.uploading:link_to_file"),
+    by_link("DELETE", FILE, "services.portal.uploading:remove_file"),
 ]

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from chalicelib.domain.answers import files_as_value
 from chalicelib.domain.checks.filenames import SafeNames
 from chalicelib.domain.definition import Definition, StoredFile
 from chalicelib.domain.dossier import Dossier
@@ -68,8 +69,7 @@ class Contents:
 
     def _value(self, item: Item) -> Any:
         if placed := self._files[item.key]:
-            files = [_file_entry(path, file) for path, file in placed.items()]
-            return files if item.type == "file_list" or len(files) > 1 else files[0]
+            return files_as_value(item, [_file_entry(path, file) for path, file in placed.items()])
         if answer := self._dossier.threads[item.key].answer:
             return answer.value  # A secret's answer holds none.
         return self._dossier.definitions[item.key].proposed_value

@@ -19,8 +19,8 @@ def send(claim: Claim) -> None:
 
 
 def _is_wanted(dossier: Dossier, mail: str) -> bool:
+    if dossier.intake.erased_at:
+        return False
     # Archiving must not be a way for a key to hide that it read a secret.
     is_current = not dossier.intake.archived_at or mail in ("secret_revealed", "intake_completed")
-    return (
-        is_current and not dossier.intake.erased_at and getattr(dossier.account.notices, mail, True)
-    )
+    return is_current and getattr(dossier.account.notices, mail, True)
