@@ -32,7 +32,7 @@ def with_file(handin, size):
 
 def build_export(folder):
     """In a process of its own, so that the peak is the job's."""
-    with operator_runtime(folder) as (runtime, _):
+    with operator_runtime(folder) as runtime:
         [key] = [key for _, key in jobs.due(runtime, "jobs", runtime.now()) if "export" in key.sort]
         began = time.monotonic()
         jobs.run(runtime, key)

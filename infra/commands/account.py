@@ -117,5 +117,5 @@ def _runtime(data: Path | None, stack: str | None) -> Iterator["Runtime"]:
 
         yield runtime_of(stack)
     else:
-        with operator_runtime(data or DEFAULT_DATA) as (runtime, _):
+        with operator_runtime(data or DEFAULT_DATA) as runtime:
             yield runtime

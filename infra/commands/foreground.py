@@ -12,6 +12,7 @@ from typing import NoReturn
 import typer
 
 from chalicelib import logs
+from infra.errors import CannotStart
 
 
 @contextmanager
@@ -24,8 +25,6 @@ def in_foreground() -> Iterator[None]:
 @contextmanager
 def as_command() -> Iterator[None]:
     """Ctrl-C and SIGTERM unwind the block. A refusal is one line, not a traceback."""
-    from infra.local.disk import CannotStart
-
     logs.start(sys.stderr, logging.INFO if os.environ.get("HANDIN_LOG_ALL") else logging.WARNING)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

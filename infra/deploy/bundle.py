@@ -11,7 +11,7 @@ import chalice
 
 from infra.deploy import trimming, wheels
 from infra.deploy.wheels import LAMBDA, Target
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 
 ROOT = Path(__file__).parents[2]
 # The rest of Chalice is its command line.

@@ -10,7 +10,7 @@ from infra.deploy import parameters, uploads
 from infra.deploy.release import Release, Say, build_release
 from infra.deploy.rollout import Rollout
 from infra.deploy.stack import Stack, region
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 from infra.template import read_part
 
 # With the region after it, the name has to fit CloudFront's 64 characters.

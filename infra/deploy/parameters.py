@@ -7,7 +7,7 @@ from typing import Any
 from email_validator import EmailNotValidError, validate_email
 
 from infra.deploy.stack import Stack, operator_client
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 from infra.template import read_part
 
 # Workers keep the pace on average, so a single second can run over it.

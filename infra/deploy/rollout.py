@@ -9,7 +9,7 @@ from botocore.exceptions import ClientError
 
 from infra.deploy.release import Say
 from infra.deploy.stack import Stack, find_stack, operator_client
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 
 POLL_SECONDS = 5
 SUCCEEDED = ("CREATE_COMPLETE", "UPDATE_COMPLETE")

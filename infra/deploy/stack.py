@@ -12,7 +12,7 @@ from chalicelib import wiring
 from chalicelib.adapters.aws.clients import session
 from chalicelib.domain.errors import Unavailable
 from chalicelib.runtime import Runtime
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 
 PATIENT = Config(connect_timeout=10, retries={"mode": "standard", "total_max_attempts": 5})
 ENVIRONMENT = {

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 
 PINS = Path(__file__).with_name("requirements.txt")
 GLIBC = 34  # Amazon Linux 2023 has 2.34

@@ -9,7 +9,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 from dns.exception import DNSException
 
 from chalicelib.domain.errors import Unavailable
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 
 
 class Verdict(StrEnum):

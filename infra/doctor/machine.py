@@ -24,7 +24,7 @@ def checks(folder: Path, environment: Mapping[str, str], dkim_selector: str | No
     base_url = read_installation(folder).base_url
 
     def on_data(check: Callable[[Runtime, str], Finding], mend: str) -> Finding:
-        with operator_runtime(folder) as (runtime, _):
+        with operator_runtime(folder) as runtime:
             return check(runtime, mend)
 
     return {

@@ -13,8 +13,8 @@ from chalicelib.runtime import Runtime
 from chalicelib.services import operating, secrets
 from chalicelib.store import indexes
 from chalicelib.store.address import Address
+from infra.errors import CannotStart
 from infra.local import installation
-from infra.local.disk import CannotStart
 from infra.local.machine import operator_runtime
 from infra.local.rows import TABLES, SqliteRows
 from infra.local.storage import DATABASE, KEY_FILE
@@ -43,7 +43,7 @@ def restore(backup: Path, data: Path) -> None:
         copy.chmod(0o700)
         (copy / MARK).unlink()
         _require_intact(copy / DATABASE)
-        with operator_runtime(copy) as (runtime, _):
+        with operator_runtime(copy) as runtime:
             _notice_losses(runtime)
 
 

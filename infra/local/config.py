@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from email_validator import EmailNotValidError, validate_email
 
 from chalicelib.runtime import Settings
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 from infra.local.server import is_loopback
 from infra.local.smtp import Relay
 

@@ -12,14 +12,11 @@ from tempfile import mkstemp
 from typing import BinaryIO
 
 from chalicelib.domain.errors import Unavailable
+from infra.errors import CannotStart
 
 log = logging.getLogger(__name__)
 
 DISK_FULL = "The server's disk is full. Try again once there is room."
-
-
-class CannotStart(Exception):
-    """The operator has to mend something first. The message says what."""
 
 
 @contextmanager

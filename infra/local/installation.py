@@ -9,7 +9,8 @@ from chalicelib.runtime import Runtime
 from chalicelib.services import accounts, api_keys
 from chalicelib.services.access import load_account
 from chalicelib.services.people import links, roster
-from infra.local.disk import CannotStart, write_whole
+from infra.errors import CannotStart
+from infra.local.disk import write_whole
 
 FILE = "account.json"
 SANDBOX_FILE = "credentials.json"  # what a sandbox keeps instead

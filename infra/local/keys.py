@@ -9,7 +9,8 @@ from nacl.secret import Aead
 
 from chalicelib.adapters.ports import Purpose
 from chalicelib.domain.errors import Unavailable
-from infra.local.disk import CannotStart, write_whole
+from infra.errors import CannotStart
+from infra.local.disk import write_whole
 
 
 class FileKeys:

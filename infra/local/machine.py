@@ -10,9 +10,10 @@ from socket import socket
 from chalicelib.adapters.ports import Key, Mail, Nudge
 from chalicelib.runtime import Runtime, Settings, real_time
 from chalicelib.services import jobs
+from infra.errors import CannotStart
 from infra.local import upkeep
 from infra.local.config import KEPT_MAIL_FROM, Config
-from infra.local.disk import CannotStart, claimed
+from infra.local.disk import claimed
 from infra.local.file_routes import file_routes
 from infra.local.gateway import Gateway
 from infra.local.installation import SANDBOX_FILE, Welcome, install, read_installation
@@ -51,12 +52,11 @@ def running_machine(folder: Path, listener: socket, config: Config) -> Iterator[
 
 
 @contextmanager
-def operator_runtime(folder: Path) -> Iterator[tuple[Runtime, str]]:
-    """The runtime and account id of a data folder, whether or not its server is running."""
-    installation = read_installation(folder)
-    settings = Settings(installation.base_url, KEPT_MAIL_FROM)
+def operator_runtime(folder: Path) -> Iterator[Runtime]:
+    """The runtime of a data folder, whether or not its server is running."""
+    settings = Settings(read_installation(folder).base_url, KEPT_MAIL_FROM)
     with open_storage(folder, settings.base_url) as storage:
-        yield _runtime(settings, storage, _mailbox(folder), LeftToSweeps()), installation.account_id
+        yield _runtime(settings, storage, _mailbox(folder), LeftToSweeps())
 
 
 class LeftToSweeps:

@@ -14,7 +14,7 @@ from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from chalicelib.domain import limits
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 from infra.local.spool import SpoolingParser
 
 THREADS = 48

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from chalicelib.adapters.ports import MailDeferred, MailRefused
 from chalicelib.domain.errors import Unavailable
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 from infra.local.server import is_loopback
 
 TIMEOUT = 15

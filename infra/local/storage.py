@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 from infra.local.files import FolderFiles
 from infra.local.keys import FileKeys
 from infra.local.rows import SqliteRows

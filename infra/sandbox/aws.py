@@ -14,7 +14,7 @@ import boto3
 from chalicelib.adapters.aws import DynamoRows, KmsKeys, S3Files, SesMail, SqsNudge, clients
 from chalicelib.adapters.aws.sqs import BATCH
 from chalicelib.adapters.ports import Key, Mail, Nudge
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 from infra.local.server import bind, serving, url_of
 
 TEMPLATE = Path(__file__).parents[1] / "template" / "storage.yaml"

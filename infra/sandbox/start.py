@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
+from infra.errors import CannotStart
 from infra.local import installation
-from infra.local.disk import CannotStart, claimed, write_whole
+from infra.local.disk import claimed, write_whole
 from infra.local.runner import JobRunner
 from infra.local.server import bind
 from infra.sandbox.accounts import Credentials, seed

@@ -16,7 +16,7 @@ from chalicelib.locales import LANGUAGES
 from infra.deploy import wheels
 from infra.deploy.bundle import build_bundle
 from infra.deploy.wheels import LAMBDA, Target
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 from infra.sandbox import accounts
 from tests import samples
 from tests.deploy import lambda_events

@@ -2,8 +2,8 @@
 
 import pytest
 
+from infra.errors import CannotStart
 from infra.local.config import read_config
-from infra.local.disk import CannotStart
 from infra.local.server import bind
 
 PUBLIC = "https://handin.studio.example"

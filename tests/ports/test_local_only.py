@@ -9,7 +9,7 @@ import pytest
 from chalicelib.adapters.ports import Delete, Expect, Key, NoSuchUpload, Put, Row
 from chalicelib.adapters.transfers import URL_SECONDS
 from chalicelib.domain.errors import Unavailable
-from infra.local.disk import CannotStart
+from infra.errors import CannotStart
 from infra.local.storage import open_storage
 
 
