@@ -11,7 +11,7 @@ from bench.meter import Meter, calls
 from bench.tour import take_tour
 from chalicelib.adapters.aws import dynamodb_items
 from chalicelib.services import jobs
-from tests.agents.mcp_support import use
+from tests.agents.mcp_support import message, use
 from tests.support.story import ok
 
 SIZES = (1, 10, 100)
@@ -94,7 +94,17 @@ def report_large_table(aws, meter, count=10_000):
             report.figure(label, value, f"at most {LIST_CALLS} calls", calls(many) <= LIST_CALLS)
 
 
+def report_reply_sizes():
+    """What an agent's model has to read."""
+    with fresh_handin() as handin:
+        tools = handin.agent.post("/mcp", json=message("tools/list"))
+        status = handin.agent.get(f"{answered(handin, 10).url}/status")
+    for name, reply in (("tools/list", tools), ("a status of ten answered items", status)):
+        report.figure(f"Size of {name}", f"{len(reply.content) / 1000:.1f} KB")
+
+
 def run():
     with stand_in() as aws, Meter().attached() as meter:
         report_routes(aws, meter)
         report_large_table(aws, meter)
+    report_reply_sizes()

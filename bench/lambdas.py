@@ -154,9 +154,17 @@ def report_warm(contenders):
         report.figure(f"Warm CPU; stock rows hold {rows}", value, "at most 0.5x", own <= ms / 2)
 
 
+def report_bundle(folder):
+    bundle.pack(folder / "handin", folder / "bundle.zip")
+    packed = (folder / "bundle.zip").stat().st_size
+    unpacked = sum(file.stat().st_size for file in (folder / "handin").rglob("*") if file.is_file())
+    report.figure("Bundle", f"{packed / 10**6:.0f} MB; {unpacked / 10**6:.0f} MB unpacked")
+
+
 def run():
     with scratch() as folder, stand_in() as aws, fresh_handin(aws) as handin:
         build(folder)
         contenders = functions(folder, handin)
         report_cold(contenders)
         report_warm(contenders)
+        report_bundle(folder)
