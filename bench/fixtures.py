@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from chalicelib.adapters.ports import MAX_WRITES, Expect, Put
 from chalicelib.domain.ids import new_ordered_id
 from chalicelib.runtime import real_time
-from chalicelib.services import signing, tokens
 from chalicelib.services.access import Call, load_account
+from chalicelib.services.credentials import signing, tokens
 from chalicelib.services.portal.answering import take
 from chalicelib.services.portal.entrance import client_visit
 from chalicelib.store import codec

@@ -1,8 +1,8 @@
 """What agents and people do to an intake."""
 
 from bench.fixtures import questions
-from chalicelib.domain import reachability
-from chalicelib.services import bounces
+from chalicelib.domain.mail import reachability
+from chalicelib.services.mailing import bounces
 from tests.support.harness import CLIENT
 from tests.support.story import DECISION, SECRET, TASK, TEXT, ok
 

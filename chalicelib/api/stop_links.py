@@ -7,8 +7,8 @@ from chalice.app import Response
 from chalicelib.api.responses import HEADERS
 from chalicelib.domain.errors import Gone, NotFound
 from chalicelib.mail import stop_page
-from chalicelib.services import stopping
 from chalicelib.services.access import Call
+from chalicelib.services.mailing import stopping
 
 PAGE_HEADERS = HEADERS | {
     "Content-Type": "text/html; charset=utf-8",

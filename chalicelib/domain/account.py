@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from chalicelib.domain.cadence import Schedule
 from chalicelib.domain.permissions import Scope
+from chalicelib.domain.reminders.cadence import Schedule
 from chalicelib.domain.webhooks import Endpoint
 
 

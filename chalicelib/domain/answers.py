@@ -11,7 +11,7 @@ from chalicelib.domain.definition import FILE_TYPES, StoredFile
 from chalicelib.domain.dossier import Answer, Change, Note, PastAnswer
 from chalicelib.domain.errors import Fault, Invalid, TooLarge
 from chalicelib.domain.intake import Item
-from chalicelib.domain.owner_mail import mail_owner
+from chalicelib.domain.mail.owner_mail import mail_owner
 from chalicelib.domain.phrases import phrase
 
 # A file takes this much of a results reply, with its link.

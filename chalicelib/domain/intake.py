@@ -6,11 +6,11 @@ from typing import Literal
 from msgspec import Struct, field
 
 from chalicelib.domain.account import Branding, Retention
-from chalicelib.domain.cadence import Cadence, Chase, WorkingHours
 from chalicelib.domain.definition import CHOICE_TYPES, Assignee, ItemType
 from chalicelib.domain.errors import NotFound
-from chalicelib.domain.orders import Outbox, Stop
+from chalicelib.domain.mail.orders import Outbox, Stop
 from chalicelib.domain.permissions import Actor
+from chalicelib.domain.reminders.cadence import Cadence, Chase, WorkingHours
 
 IntakeStatus = Literal["draft", "sent", "in_progress", "completed", "archived"]
 ItemStatus = Literal["pending", "submitted", "needs_revision", "approved"]

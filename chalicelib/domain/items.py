@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from chalicelib.domain import answers, chasing, lifecycle, uploads
+from chalicelib.domain import answers, lifecycle, uploads
 from chalicelib.domain.checks.answers import check_answer
 from chalicelib.domain.checks.files import fit_faults
 from chalicelib.domain.definition import FILE_TYPES, Definition, StoredFile, require_within_limits
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Conflict, Fault, Invalid
 from chalicelib.domain.intake import Item
-from chalicelib.domain.outbox import forget_item, mail_client
-from chalicelib.domain.owner_mail import mail_owner
+from chalicelib.domain.mail.outbox import forget_item, mail_client
+from chalicelib.domain.mail.owner_mail import mail_owner
 from chalicelib.domain.permissions import Action, require
+from chalicelib.domain.reminders import chasing
 
 # Bounds the row however often secrets are added and deleted.
 MOST_SECRET_KEYS = 200

@@ -2,12 +2,12 @@
 
 from datetime import datetime, timedelta
 
-from chalicelib.domain import chasing
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Conflict
 from chalicelib.domain.intake import Intake, IntakeStatus
-from chalicelib.domain.outbox import mail_counted
-from chalicelib.domain.owner_mail import mail_owner
+from chalicelib.domain.mail.outbox import mail_counted
+from chalicelib.domain.mail.owner_mail import mail_owner
+from chalicelib.domain.reminders import chasing
 
 IDLE = timedelta(minutes=30)
 

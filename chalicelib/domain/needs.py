@@ -4,8 +4,9 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from chalicelib.domain import missing, review
+from chalicelib.domain import review
 from chalicelib.domain.intake import Intake, Item
+from chalicelib.domain.reminders import missing
 
 NeedKind = Literal[
     "held_note",

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from chalicelib.domain import lifecycle
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.intake import Client, EmailCopy, Intake
-from chalicelib.domain.orders import Outbox
+from chalicelib.domain.mail.orders import Outbox
 
 # As long as the file links in a results reply last.
 GRACE = timedelta(hours=24)

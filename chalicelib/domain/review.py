@@ -2,12 +2,13 @@
 
 from datetime import datetime
 
-from chalicelib.domain import answers, chasing
+from chalicelib.domain import answers
 from chalicelib.domain.dossier import Change, Note
 from chalicelib.domain.errors import Conflict
 from chalicelib.domain.intake import Intake, Item
-from chalicelib.domain.outbox import mail_client
-from chalicelib.domain.owner_mail import mail_owner
+from chalicelib.domain.mail.outbox import mail_client
+from chalicelib.domain.mail.owner_mail import mail_owner
+from chalicelib.domain.reminders import chasing
 
 
 def awaiting_approval(intake: Intake) -> list[tuple[datetime, Item]]:

@@ -4,7 +4,7 @@ from chalicelib.domain import answers
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Conflict
 from chalicelib.domain.intake import Item, Secret
-from chalicelib.domain.owner_mail import mail_owner
+from chalicelib.domain.mail.owner_mail import mail_owner
 
 
 def submit(change: Change, item: Item, box: bytes) -> None:

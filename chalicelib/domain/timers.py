@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from chalicelib.domain import chasing, lifecycle, outbox, retention, review, uploads
+from chalicelib.domain import lifecycle, retention, review, uploads
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.intake import Intake
+from chalicelib.domain.mail import outbox
+from chalicelib.domain.reminders import chasing
 
 # Each list that is sent writes two rows, and a commit takes a hundred.
 LISTS_AT_ONCE = 30

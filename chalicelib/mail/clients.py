@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from babel.dates import format_date
 
-from chalicelib.domain.calendar import today
 from chalicelib.domain.dossier import Dossier
 from chalicelib.domain.intake import Item, Recipient
-from chalicelib.domain.orders import REMINDERS, ClientMail
+from chalicelib.domain.mail.orders import REMINDERS, ClientMail
 from chalicelib.domain.phrases import Phrase, counted, phrase
+from chalicelib.domain.reminders.calendar import today
 from chalicelib.locales import translate
 from chalicelib.mail.letters import Content, Entry, Letter, Letterhead, Link, Words, write
 

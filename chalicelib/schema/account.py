@@ -7,8 +7,8 @@ from typing import Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from chalicelib.domain.cadence import Schedule
 from chalicelib.domain.errors import Fault
+from chalicelib.domain.reminders.cadence import Schedule
 from chalicelib.schema.base import Request
 from chalicelib.schema.fields import (
     ApprovalHours,

@@ -5,7 +5,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
-from chalicelib.domain.cadence import WhyNone
+from chalicelib.domain.reminders.cadence import WhyNone
 
 
 class ShownMail(TypedDict):

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from chalicelib.domain import limits
-from chalicelib.domain.cadence import Cadence, Schedule, Unit
 from chalicelib.domain.errors import Fault, Invalid
+from chalicelib.domain.reminders.cadence import Cadence, Schedule, Unit
 from chalicelib.schema.base import Request, nearest
 from chalicelib.schema.fields import (
     ApprovalHours,

@@ -11,7 +11,8 @@ from chalicelib.domain.errors import Unauthenticated, Unavailable
 from chalicelib.domain.people import Person
 from chalicelib.domain.permissions import Action, Actor, Grant, may, require
 from chalicelib.runtime import Runtime
-from chalicelib.services import pages, signing, tokens
+from chalicelib.services import pages
+from chalicelib.services.credentials import signing, tokens
 from chalicelib.store import accounts, codec
 
 API_KEY = "hk"

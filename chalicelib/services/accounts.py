@@ -6,7 +6,8 @@ from chalicelib.adapters.ports import Expect, Key, Put, Write
 from chalicelib.domain.account import Account
 from chalicelib.domain.ids import new_id, new_ordered_id
 from chalicelib.runtime import Runtime
-from chalicelib.services import jobs, sealing
+from chalicelib.services import jobs
+from chalicelib.services.credentials import sealing
 from chalicelib.services.retries import commit_surely, retrying
 from chalicelib.store import accounts, codec
 from chalicelib.store.jobs import Job, job_key, put_job

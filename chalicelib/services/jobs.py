@@ -26,12 +26,12 @@ __all__ = ["SWEEPS", "Claim", "due", "is_held", "nudge", "run", "sweep"]
 
 # Named, not imported, so that a worker loads only what its job needs.
 HANDLERS = {
-    "chase": "clock:chase",
-    "approve": "clock:approve",
-    "idle": "clock:idle",
-    "retention": "erasure:retain_no_longer",
-    "purge": "erasure:purge",
-    "delete_files": "erasure:delete_files",
+    "chase": "intakes.clock:chase",
+    "approve": "intakes.clock:approve",
+    "idle": "intakes.clock:idle",
+    "retention": "intakes.erasure:retain_no_longer",
+    "purge": "intakes.erasure:purge",
+    "delete_files": "intakes.erasure:delete_files",
     "mail_client": "mailing.clients:send",
     "mail_owner": "mailing.owners:send",
     "mail_person": "mailing.people:send",

@@ -4,9 +4,9 @@ from chalicelib.domain.account import Account, KeyPair
 from chalicelib.domain.errors import Conflict, NotFound
 from chalicelib.runtime import Runtime
 from chalicelib.schema.account import NewAccount
-from chalicelib.services import sealing
 from chalicelib.services.access import load_account
 from chalicelib.services.accounts import change_account, open_account
+from chalicelib.services.credentials import sealing
 from chalicelib.services.people.roster import find_login
 from chalicelib.store import accounts, codec
 

@@ -6,7 +6,7 @@ import msgspec
 from chalice.app import SNSEvent
 
 from chalicelib import wiring
-from chalicelib.services import bounces
+from chalicelib.services.mailing import bounces
 
 
 def receive(notification: SNSEvent) -> None:

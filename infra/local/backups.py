@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 from chalicelib.domain.errors import Gone, Unavailable
 from chalicelib.runtime import Runtime
-from chalicelib.services import operating, secrets
+from chalicelib.services import operating
+from chalicelib.services.intakes import secrets
 from chalicelib.store import indexes
 from chalicelib.store.address import Address
 from infra.errors import CannotStart

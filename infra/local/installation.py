@@ -6,9 +6,9 @@ from typing import NamedTuple
 import msgspec
 
 from chalicelib.runtime import Runtime
-from chalicelib.services import accounts, api_keys
+from chalicelib.services import accounts
 from chalicelib.services.access import load_account
-from chalicelib.services.people import links, roster
+from chalicelib.services.people import api_keys, links, roster
 from infra.errors import CannotStart
 from infra.local.disk import write_whole
 

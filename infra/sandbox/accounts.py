@@ -6,8 +6,8 @@ import msgspec
 
 from chalicelib.domain.permissions import Role, Scope
 from chalicelib.runtime import Runtime
-from chalicelib.services import accounts, api_keys
-from chalicelib.services.people import roster
+from chalicelib.services import accounts
+from chalicelib.services.people import api_keys, roster
 
 OWNER_EMAIL = "owner@sandbox.example"
 SCOPES: dict[Scope, tuple[Scope, ...]] = {

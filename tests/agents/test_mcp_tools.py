@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from chalicelib.mcp import catalogue
 from chalicelib.mcp.calling import unquoted
 from chalicelib.mcp.generate import tool_list
-from chalicelib.services import timeline
+from chalicelib.services.reading import timeline
 from tests.agents.mcp_support import DEFINITION, message, refused, tool_result, use
 from tests.support.harness import CLIENT
 

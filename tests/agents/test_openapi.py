@@ -16,7 +16,7 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from chalicelib.api.routes import ROUTES
-from chalicelib.services import timeline
+from chalicelib.services.reading import timeline
 from tests.agents.furnished import GOOD_BODIES, Furnished
 from tests.webhooks.receiver import receiving
 

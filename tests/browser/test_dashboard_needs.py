@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from chalicelib.adapters.ports import Delete, MailDeferred
-from chalicelib.services.needs import PAGE
+from chalicelib.services.reading.needs import PAGE
 from chalicelib.store.address import Address
 from tests.chasing.support import bounces, complains
 from tests.support.faults import Failing

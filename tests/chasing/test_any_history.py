@@ -9,23 +9,16 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from msgspec.structs import replace
 
-from chalicelib.domain import (
-    answers,
-    chasing,
-    departures,
-    items,
-    lifecycle,
-    outbox,
-    reachability,
-    review,
-)
+from chalicelib.domain import answers, items, lifecycle, review
 from chalicelib.domain.account import Account, Keyring
-from chalicelib.domain.cadence import Cadence
 from chalicelib.domain.definition import Definition
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.errors import Problem
 from chalicelib.domain.intake import Client, Intake, Link, Recipient
+from chalicelib.domain.mail import departures, outbox, reachability
 from chalicelib.domain.permissions import CLOCK
+from chalicelib.domain.reminders import chasing
+from chalicelib.domain.reminders.cadence import Cadence
 from tests.chasing.support import EVA, PETR
 from tests.support.harness import START
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chalicelib.domain.cadence import Cadence, WorkingHours
-from chalicelib.domain.calendar import Calendar
 from chalicelib.domain.intake import Client
+from chalicelib.domain.reminders.cadence import Cadence, WorkingHours
+from chalicelib.domain.reminders.calendar import Calendar
 
 ZONES = {
     "Europe/Prague": "CZ",

@@ -204,6 +204,6 @@ def test_an_idle_sweep_reads_no_intake(aws):
 
 
 def test_a_status_poll_loads_no_calendar_of_holidays():
-    code = "import sys, chalicelib.services.status; print(*sys.modules)"
+    code = "import sys, chalicelib.services.reading.status; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"holidays", "babel", "jinja2"}.isdisjoint(loaded)

@@ -1,5 +1,5 @@
 from chalicelib.adapters.ports import Delete
-from chalicelib.services.needs import PAGE
+from chalicelib.services.reading.needs import PAGE
 from chalicelib.store.address import Address
 from tests.chasing.support import bounces
 from tests.support.harness import CLIENT

@@ -6,12 +6,12 @@ from typing import get_args
 
 import pytest
 
-from chalicelib.domain.cadence import StallReason, WhyNone
 from chalicelib.domain.definition import ItemType
-from chalicelib.domain.departures import Skip
+from chalicelib.domain.mail.departures import Skip
+from chalicelib.domain.mail.orders import ClientMail, Delay
 from chalicelib.domain.needs import NeedKind
-from chalicelib.domain.orders import ClientMail, Delay
 from chalicelib.domain.permissions import Scope
+from chalicelib.domain.reminders.cadence import StallReason, WhyNone
 from chalicelib.domain.webhooks import Trouble, WebhookEvent
 from chalicelib.locales import LANGUAGES
 from infra.local.pages import WEB

@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from chalicelib import wiring
-from chalicelib.domain import reachability
+from chalicelib.domain.mail import reachability
 from chalicelib.locales import LANGUAGES
 from infra.deploy import wheels
 from infra.deploy.bundle import build_bundle

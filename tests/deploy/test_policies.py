@@ -1,6 +1,6 @@
 """Each function's policy holds what it uses, and nothing more."""
 
-from chalicelib.services import signing
+from chalicelib.services.credentials import signing
 from tests import samples
 from tests.chasing.support import EVA, bounces, complains
 from tests.support import iam

@@ -1,7 +1,6 @@
 import pytest
 
-from chalicelib.services import api_keys
-from chalicelib.services.people import team
+from chalicelib.services.people import api_keys, team
 from tests.people.doors import NEWCOMER, invite, is_signed_in, look_up, sign_in, use, visitor
 from tests.support.story import ok, paths, refusal
 

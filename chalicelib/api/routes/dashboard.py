@@ -3,6 +3,6 @@
 from chalicelib.api.route import Route
 
 ROUTES = [
-    Route("GET", "/v1/needs", "services.needs:list_needs"),
+    Route("GET", "/v1/needs", "services.reading.needs:list_needs"),
     Route("POST", "/v1/intakes/preview/portal", "services.portal.previewing:preview_portal"),
 ]

@@ -1,40 +1,46 @@
 """Intakes, their items and their results."""
 
+from functools import partial
+
 from chalicelib.api.route import Route
 
 INTAKE = "/v1/intakes/{intake_id}"
 ITEM = INTAKE + "/items/{item_key}"
 
+for_people = partial(Route, credential="person")
+
 ROUTES = [
-    Route("POST", "/v1/intakes", "services.creating:create_intake", 201),
-    Route("GET", "/v1/intakes", "services.listing:list_intakes"),
-    Route("GET", INTAKE, "services.inspecting:get_intake"),
-    Route("PATCH", INTAKE, "services.editing:update_intake"),
-    Route("DELETE", INTAKE, "services.erasure:delete_intake", 204),
-    Route("GET", INTAKE + "/status", "services.status:get_status"),
-    Route("GET", INTAKE + "/results", "services.results:get_results"),
-    Route("GET", INTAKE + "/events", "services.timeline:get_events"),
-    Route("POST", INTAKE + "/send", "services.editing:send_intake"),
-    Route("POST", INTAKE + "/archive", "services.editing:archive_intake"),
-    Route("POST", INTAKE + "/link", "services.editing:replace_link"),
+    Route("POST", "/v1/intakes", "services.intakes.creating:create_intake", 201),
+    Route("GET", "/v1/intakes", "services.reading.listing:list_intakes"),
+    Route("GET", INTAKE, "services.reading.inspecting:get_intake"),
+    Route("PATCH", INTAKE, "services.intakes.editing:update_intake"),
+    Route("DELETE", INTAKE, "services.intakes.erasure:delete_intake", 204),
+    Route("GET", INTAKE + "/status", "services.reading.status:get_status"),
+    Route("GET", INTAKE + "/results", "services.reading.results:get_results"),
+    Route("GET", INTAKE + "/events", "services.reading.timeline:get_events"),
+    Route("POST", INTAKE + "/send", "services.intakes.editing:send_intake"),
+    Route("POST", INTAKE + "/archive", "services.intakes.editing:archive_intake"),
+    Route("POST", INTAKE + "/link", "services.intakes.editing:replace_link"),
     Route(
         "POST",
         INTAKE + "/revision",
-        "services.items:request_revision",
+        "services.intakes.items:request_revision",
         is_pending=lambda reply: reply["status"] == "awaiting_owner",
     ),
-    Route("POST", INTAKE + "/items", "services.items:add_items", 201),
-    Route("PATCH", ITEM, "services.items:update_item"),
-    Route("DELETE", ITEM, "services.items:delete_item", 204),
-    Route("GET", ITEM + "/history", "services.inspecting:get_history"),
-    Route("POST", ITEM + "/done", "services.items:tick_task"),
-    Route("POST", ITEM + "/reveal", "services.secrets:reveal_secret"),
-    Route("POST", ITEM + "/answer", "services.items:answer_decision", credential="person"),
-    Route("POST", ITEM + "/waive", "services.items:waive_item", credential="person"),
-    Route("POST", ITEM + "/held-note", "services.items:send_held_note", credential="person"),
-    Route("DELETE", ITEM + "/held-note", "services.items:drop_held_note", credential="person"),
-    Route("GET", "/v1/files/{token}", "services.downloads:download", 302, credential="none"),
-    Route("GET", "/v1/folders", "services.folders:list_folders"),
-    Route("POST", "/v1/folders", "services.folders:create_folder", 201),
-    Route("GET", "/v1/usage", "services.listing:usage"),
+    Route("POST", INTAKE + "/items", "services.intakes.items:add_items", 201),
+    Route("PATCH", ITEM, "services.intakes.items:update_item"),
+    Route("DELETE", ITEM, "services.intakes.items:delete_item", 204),
+    Route("GET", ITEM + "/history", "services.reading.inspecting:get_history"),
+    Route("POST", ITEM + "/done", "services.intakes.items:tick_task"),
+    Route("POST", ITEM + "/reveal", "services.intakes.secrets:reveal_secret"),
+    for_people("POST", ITEM + "/answer", "services.intakes.items:answer_decision"),
+    for_people("POST", ITEM + "/waive", "services.intakes.items:waive_item"),
+    for_people("POST", ITEM + "/held-note", "services.intakes.items:send_held_note"),
+    for_people("DELETE", ITEM + "/held-note", "services.intakes.items:drop_held_note"),
+    Route(
+        "GET", "/v1/files/{token}", "services.reading.downloads:download", 302, credential="none"
+    ),
+    Route("GET", "/v1/folders", "services.intakes.folders:list_folders"),
+    Route("POST", "/v1/folders", "services.intakes.folders:create_folder", 201),
+    Route("GET", "/v1/usage", "services.reading.listing:usage"),
 ]

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from chalicelib.domain import missing
 from chalicelib.domain.dossier import Dossier
 from chalicelib.domain.intake import Item
-from chalicelib.domain.owner_mail import OwnerMail
+from chalicelib.domain.mail.owner_mail import OwnerMail
 from chalicelib.domain.phrases import Phrase, counted, phrase
+from chalicelib.domain.reminders import missing
 from chalicelib.mail.letters import Content, Entry, Letter, Link, write
 from chalicelib.mail.team.letterhead import letterhead
 

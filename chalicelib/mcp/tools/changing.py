@@ -11,8 +11,8 @@ from chalicelib.schema.fields import ItemKey
 from chalicelib.schema.intakes import IntakeChanges
 from chalicelib.schema.items import ItemChanges, NewItems, Revision
 from chalicelib.schema.replies import Created, IntakeView, ItemUpdated, RevisionRequested
-from chalicelib.services import editing, items
 from chalicelib.services.access import Call
+from chalicelib.services.intakes import editing, items
 
 
 class RevisionArguments(Revision, AtIntake):

@@ -9,8 +9,8 @@ from chalicelib.schema.chasing import ChaseRequest
 from chalicelib.schema.chasing_replies import ChaseSent, Reinstated
 from chalicelib.schema.intakes import NewRecipient
 from chalicelib.schema.replies import RecipientView
-from chalicelib.services import chases, recipients
 from chalicelib.services.access import Call
+from chalicelib.services.mailing import chases, recipients
 
 
 class ChaseArguments(ChaseRequest, AtIntake):

@@ -12,8 +12,8 @@ from chalicelib.schema.fields import Name
 from chalicelib.schema.intakes import NewIntake
 from chalicelib.schema.replies import Created
 from chalicelib.services.access import Call
-from chalicelib.services.creating import create_intake, fingerprint_of
-from chalicelib.services.previews import preview_intake
+from chalicelib.services.intakes.creating import create_intake, fingerprint_of
+from chalicelib.services.mailing.previews import preview_intake
 
 
 class DefineArguments(NewIntake):

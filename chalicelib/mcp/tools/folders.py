@@ -3,8 +3,8 @@
 from chalicelib.schema.base import Request
 from chalicelib.schema.queries import NewFolder
 from chalicelib.schema.replies import Folders, FolderView
-from chalicelib.services import folders
 from chalicelib.services.access import Call
+from chalicelib.services.intakes import folders
 
 
 def list_folders(call: Call, arguments: Request) -> Folders:

@@ -8,8 +8,8 @@ from chalicelib.domain.permissions import Action
 from chalicelib.mcp.tools.arguments import AtIntake
 from chalicelib.schema.queries import ListQuery, ResultsQuery
 from chalicelib.schema.replies import IntakeList, Results, Status
-from chalicelib.services import listing, results, status, timeline
 from chalicelib.services.access import Call
+from chalicelib.services.reading import listing, results, status, timeline
 from chalicelib.services.visits import visit
 from chalicelib.store.codec import encode
 

@@ -8,10 +8,11 @@ from chalicelib.domain.definition import StoredFile
 from chalicelib.domain.errors import Conflict, NotFound
 from chalicelib.domain.permissions import Action
 from chalicelib.schema.exports import ExportView
-from chalicelib.services import downloads, jobs
+from chalicelib.services import jobs
 from chalicelib.services.access import Call
 from chalicelib.services.exports.building import Export, file_id
 from chalicelib.services.exports.contents import Contents
+from chalicelib.services.reading import downloads
 from chalicelib.services.retries import retrying
 from chalicelib.services.visits import Visit, visit
 from chalicelib.store import codec

@@ -1,1 +1,1 @@
-"""The jobs that send mail."""
+"""Sending mail, and what callers and recipients can do about it."""

@@ -2,13 +2,12 @@
 
 from datetime import datetime
 
-from chalicelib.domain import departures, outbox, reachability, recipients
 from chalicelib.domain.dossier import Change
-from chalicelib.domain.orders import Order
+from chalicelib.domain.mail import departures, outbox, reachability, recipients
+from chalicelib.domain.mail.orders import Order
 from chalicelib.mail.clients import Occasion, letter
-from chalicelib.services import complaints, kept_mail
 from chalicelib.services.jobs import Claim
-from chalicelib.services.mailing import daily_cap, handover, links, notes
+from chalicelib.services.mailing import complaints, daily_cap, handover, kept_mail, links, notes
 from chalicelib.services.visits import Visit, visit_as_clock
 from chalicelib.store.snapshots import WITH_ANSWERS
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from chalicelib.adapters.ports import Key
 from chalicelib.domain.account import Account
-from chalicelib.domain.calendar import end_of, today
+from chalicelib.domain.reminders.calendar import end_of, today
 from chalicelib.runtime import Runtime
 from chalicelib.services.retries import retrying
 from chalicelib.store import accounts, codec

@@ -2,10 +2,10 @@
 
 from chalicelib import logs
 from chalicelib.adapters.ports import MailDeferred, MailRefused
-from chalicelib.domain import reachability
-from chalicelib.domain.departures import Outcome
 from chalicelib.domain.errors import Unavailable
-from chalicelib.domain.orders import REMINDERS, Order
+from chalicelib.domain.mail import reachability
+from chalicelib.domain.mail.departures import Outcome
+from chalicelib.domain.mail.orders import REMINDERS, Order
 from chalicelib.mail.clients import Occasion, letter
 from chalicelib.mail.mime import Envelope, Party
 from chalicelib.services.jobs import Claim

@@ -1,11 +1,12 @@
 """The links in a client's mail. Whoever holds them passes as that recipient, so no key may."""
 
-from chalicelib.domain import reachability
 from chalicelib.domain.dossier import Dossier
 from chalicelib.domain.intake import Recipient
+from chalicelib.domain.mail import reachability
 from chalicelib.mail.clients import Links
 from chalicelib.runtime import Runtime
-from chalicelib.services import pages, signing
+from chalicelib.services import pages
+from chalicelib.services.credentials import signing
 
 STOP = "stop"
 

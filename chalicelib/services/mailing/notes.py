@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from chalicelib.domain.dossier import Thread
 from chalicelib.domain.intake import Item
-from chalicelib.domain.orders import Order
+from chalicelib.domain.mail.orders import Order
 from chalicelib.services.visits import Visit
 from chalicelib.store import events
 

@@ -5,8 +5,8 @@ from email.utils import parseaddr
 from typing import NamedTuple
 
 from chalicelib.adapters.ports import Key, MailRefused
-from chalicelib.domain.departures import MOST_DOUBTS
 from chalicelib.domain.errors import Unavailable
+from chalicelib.domain.mail.departures import MOST_DOUBTS
 from chalicelib.mail.letters import Letter
 from chalicelib.mail.mime import Envelope, Party, ascii_address, compose
 from chalicelib.mail.team.letterhead import SENDER

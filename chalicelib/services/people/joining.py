@@ -9,8 +9,8 @@ from chalicelib.domain.people import Person, Purpose
 from chalicelib.runtime import Runtime
 from chalicelib.schema.fields import normal_email
 from chalicelib.schema.people import LinkToken, LinkUse, LinkView
-from chalicelib.services import signing, tokens
 from chalicelib.services.access import Call
+from chalicelib.services.credentials import signing, tokens
 from chalicelib.services.people import passwords
 from chalicelib.services.people.links import PASSWORD_LINK
 from chalicelib.services.people.roster import Login, change_person, find_person, take_address

@@ -4,9 +4,10 @@ from chalicelib.adapters.ports import Put
 from chalicelib.domain.account import Account
 from chalicelib.domain.people import PasswordLink, Person, Purpose
 from chalicelib.runtime import Runtime
-from chalicelib.services import pages, signing
+from chalicelib.services import pages
 from chalicelib.services.access import load_account
 from chalicelib.services.accounts import mail_person
+from chalicelib.services.credentials import signing
 from chalicelib.services.people.roster import Login, add_person, change_person, find_person, team_of
 
 PASSWORD_LINK = "pw"

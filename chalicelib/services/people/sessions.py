@@ -16,8 +16,8 @@ from chalicelib.schema.people import (
     SessionView,
     SignedIn,
 )
-from chalicelib.services import tokens
 from chalicelib.services.access import SESSION, SIGNED_OUT, Call, enter, load_account
+from chalicelib.services.credentials import tokens
 from chalicelib.services.people import passwords, throttles
 from chalicelib.services.people.roster import Login, change_person, find_login, find_person
 from chalicelib.store import codec

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from chalicelib.adapters.ports import Key, Write
 from chalicelib.domain.errors import TooMany
 from chalicelib.runtime import Runtime
-from chalicelib.services import tokens
+from chalicelib.services.credentials import tokens
 from chalicelib.services.retries import retrying
 from chalicelib.store import codec
 

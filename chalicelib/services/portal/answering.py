@@ -7,8 +7,8 @@ from chalicelib.domain.dossier import Change
 from chalicelib.domain.intake import Item
 from chalicelib.schema.portal import Message, Value
 from chalicelib.schema.portal_replies import DraftSaved, PortalUpdate
-from chalicelib.services import sealing
 from chalicelib.services.access import Call
+from chalicelib.services.credentials import sealing
 from chalicelib.services.portal.acting import act, on_item
 from chalicelib.services.portal.entrance import client_visit
 from chalicelib.store.address import Address

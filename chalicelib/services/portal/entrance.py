@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from chalicelib.domain import recipients
 from chalicelib.domain.dossier import Dossier
 from chalicelib.domain.errors import Gone, NotFound, Problem, Unauthenticated
 from chalicelib.domain.intake import Intake, Item
+from chalicelib.domain.mail import recipients
 from chalicelib.domain.permissions import Actor
 from chalicelib.domain.phrases import Phrase, phrase
-from chalicelib.services import signing, tokens
 from chalicelib.services.access import Call
+from chalicelib.services.credentials import signing, tokens
 from chalicelib.services.visits import Visit, visit_as
 from chalicelib.store.address import Address
 from chalicelib.store.snapshots import Parts

@@ -15,7 +15,7 @@ from chalicelib.services.access import Call
 from chalicelib.services.portal.answering import take
 from chalicelib.services.portal.entrance import client_visit
 from chalicelib.services.portal.views import portal_item
-from chalicelib.services.views import progress
+from chalicelib.services.reading.views import progress
 from chalicelib.store.snapshots import EVERYTHING
 
 # Each draft that is sent writes up to three rows, and a commit takes a hundred.

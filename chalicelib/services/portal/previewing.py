@@ -4,7 +4,7 @@ from chalicelib.domain.ids import new_ordered_id
 from chalicelib.schema.intakes import NewIntake
 from chalicelib.schema.portal_replies import Portal
 from chalicelib.services.access import Call
-from chalicelib.services.drafting import draw_up, enter_to_define
+from chalicelib.services.intakes.drafting import draw_up, enter_to_define
 from chalicelib.services.portal.views import portal_view
 
 

@@ -6,7 +6,7 @@ from chalicelib.domain.intake import Item
 from chalicelib.locales import LANGUAGES
 from chalicelib.locales.portal import strings
 from chalicelib.schema.portal_replies import Portal, PortalFile, PortalItem, PortalUpdate, Sender
-from chalicelib.services.views import plain, progress
+from chalicelib.services.reading.views import plain, progress
 
 
 def portal_view(dossier: Dossier, language: str | None) -> Portal:

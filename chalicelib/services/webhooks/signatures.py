@@ -7,7 +7,7 @@ import time
 from chalicelib.domain.account import Account
 from chalicelib.domain.webhooks import Endpoint
 from chalicelib.runtime import Runtime
-from chalicelib.services import signing
+from chalicelib.services.credentials import signing
 
 PREFIX = "whsec_"
 

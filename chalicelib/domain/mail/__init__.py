@@ -1,0 +1,1 @@
+"""Which mail is owed to whom, and what follows from sending it."""

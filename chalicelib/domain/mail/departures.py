@@ -1,0 +1,130 @@
+"""The gate that every mail to a client passes, and what follows from how its sending went."""
+
+from datetime import datetime, timedelta
+from typing import Literal
+
+from chalicelib.domain.dossier import Change
+from chalicelib.domain.intake import Intake, Item
+from chalicelib.domain.mail import outbox, reachability, recipients
+from chalicelib.domain.mail.orders import REMINDERS, Delay, Order
+from chalicelib.domain.reminders import chasing, missing
+from chalicelib.domain.reminders.cadence import SentChase
+
+Outcome = Literal["sent", "refused", "deferred", "unknown"]
+Skip = Literal["archived", "bounced", "complained", "opted_out", "nothing_missing"]
+
+FIRST_PAUSE = timedelta(minutes=1)
+LONGEST_PAUSE = timedelta(hours=1)
+# A relay that takes mail and never says so would otherwise be sent copies without end.
+MOST_DOUBTS = 3
+STUCK_AFTER = timedelta(days=1)
+# Each adds 34 bytes to the intake's head, and some 80 to its status.
+CHASES_KEPT = 50
+
+
+def why_skipped(intake: Intake, order: Order) -> Skip | None:
+    if intake.archived_at:
+        return "archived"
+    recipient = recipients.find(intake, order.recipient)
+    if recipient.complained:
+        return "complained"
+    if recipient.bounced_at:
+        return "bounced"
+    if recipient.opted_out_at and order.mail in ("invitation", *REMINDERS):
+        return "opted_out"
+    return None if order.mail == "new_link" or items_of(intake, order) else "nothing_missing"
+
+
+def items_of(intake: Intake, order: Order) -> list[Item]:
+    """What the mail asks for. Owner items are never among them."""
+    if order.mail in REMINDERS:
+        return missing.to_remind_of(intake)
+    still_open = [item for item in intake.client_items if item.is_open]
+    if order.mail == "invitation" and order.counts and not order.delay:
+        # Whoever holds the shared link can be quicker than the mail. The client still gets theirs.
+        return still_open or intake.client_items
+    if order.mail in ("invitation", "new_link"):
+        return still_open
+    return [item for item in still_open if item.key in order.item_keys]
+
+
+def earliest(intake: Intake, order: Order, moment: datetime) -> datetime:
+    """Only scheduled reminders keep to the client's working hours."""
+    return chasing.calendar_of(intake).next_open(moment) if order.mail == "reminder" else moment
+
+
+def skip(change: Change, order: Order) -> None:
+    if still_owed(change.intake, order) and (reason := why_skipped(change.intake, order)):
+        _strike(change.intake, order)
+        change.record("mail.skipped", mail=order.mail, recipient=order.recipient, reason=reason)
+
+
+def postpone(change: Change, order: Order, reason: Delay, until: datetime) -> None:
+    intake = change.intake
+    if owed := still_owed(intake, order):
+        if reason in ("deferred", "outcome_unknown"):
+            _note_failure(owed, change.now)
+        owed.doubts += reason == "outcome_unknown"
+        outbox.delay(change, owed, reason, earliest(intake, owed, until))
+        if owed.counts and owed.mail == "reminder":
+            intake.chase.next_at = owed.due_at
+
+
+def conclude(change: Change, order: Order, outcome: Outcome) -> None:
+    if change.intake.erased_at:
+        return
+    retry_at = change.now + min(FIRST_PAUSE * 2 ** min(order.tries, 10), LONGEST_PAUSE)
+    if outcome == "deferred":
+        postpone(change, order, "deferred", retry_at)
+    elif outcome == "refused":
+        _strike(change.intake, order)
+        reachability.bounce(change, reachability.mark(order.recipient))
+    elif outcome == "unknown" and _is_worth_a_copy(order):
+        postpone(change, order, "outcome_unknown", retry_at)
+    else:
+        _left(change, order, outcome)
+
+
+def has_left(change: Change) -> bool:
+    return any(event.event == "mail.sent" for event in change.events)
+
+
+def still_owed(intake: Intake, order: Order) -> Order | None:
+    return next((owed for owed in intake.outbox.orders if owed.id == order.id), None)
+
+
+def _note_failure(order: Order, now: datetime) -> None:
+    order.tries += 1
+    order.failing_since = order.failing_since or now
+    order.stuck = now - order.failing_since >= STUCK_AFTER
+
+
+def _is_worth_a_copy(order: Order) -> bool:
+    """A second invitation or note is better than none. A second reminder is worse."""
+    return order.mail not in REMINDERS and order.doubts + 1 < MOST_DOUBTS
+
+
+def _left(change: Change, order: Order, status: Literal["sent", "unknown"]) -> None:
+    _strike(change.intake, order)
+    facts = {"mail": order.mail, "recipient": order.recipient, "mail_id": order.id}
+    change.record("mail.sent", **facts, **({} if status == "sent" else {"outcome": status}))
+    if order.counts:
+        _count(change, order, status)
+
+
+def _count(change: Change, order: Order, status: Literal["sent", "unknown"]) -> None:
+    chase = change.intake.chase
+    for copy in change.intake.outbox.orders:
+        if copy.mail == order.mail and (copy.mail != "chase" or copy.last_seq == order.last_seq):
+            copy.counts = False
+    if order.mail == "invitation":
+        chasing.invitation_left(change)
+        return
+    number = chase.recent[-1].attempt_no + 1 if chase.recent else 1
+    chase.recent = [*chase.recent, SentChase(number, status, change.now)][-CHASES_KEPT:]
+    if order.mail == "reminder":
+        chasing.reminder_left(change)
+
+
+def _strike(intake: Intake, order: Order) -> None:
+    outbox.cancel(intake, lambda owed: owed.id == order.id)

@@ -1,0 +1,1 @@
+"""When a client is reminded, and when Handin gives up."""

@@ -1,0 +1,34 @@
+"""The jobs by which time acts on an intake."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from chalicelib.domain import review, timers
+from chalicelib.domain.dossier import Change
+from chalicelib.domain.reminders import chasing
+from chalicelib.services.jobs import Claim
+from chalicelib.services.visits import visit_as_clock
+from chalicelib.store.snapshots import ONLY_HEAD, WITH_ANSWERS, Parts
+
+
+def chase(claim: Claim) -> datetime | None:
+    return ring(claim, chasing.tick)
+
+
+def approve(claim: Claim) -> datetime | None:
+    return ring(claim, review.approve_by_silence)
+
+
+def idle(claim: Claim) -> datetime | None:
+    return ring(claim, timers.client_left, WITH_ANSWERS)
+
+
+def ring(claim: Claim, act: Callable[[Change], None], parts: Parts = ONLY_HEAD) -> datetime | None:
+    """Act if the job's timer is still due, and say when it next is."""
+    timer = timers.TIMERS[claim.job.kind]
+
+    def decide(change: Change) -> None:
+        if (due_at := timer(change.intake)) and due_at <= change.now:
+            act(change)
+
+    return timer(visit_as_clock(claim.runtime, claim.address, parts).apply(decide).intake)

@@ -1,0 +1,78 @@
+"""Deleting for good: on request, or when retention ends."""
+
+from contextlib import suppress
+from datetime import datetime
+from itertools import islice
+
+from chalicelib.adapters.ports import MAX_WRITES, Delete, Row
+from chalicelib.domain import retention
+from chalicelib.domain.errors import Gone
+from chalicelib.domain.permissions import Action
+from chalicelib.services import jobs
+from chalicelib.services.access import Call
+from chalicelib.services.intakes import clock
+from chalicelib.services.jobs import Claim
+from chalicelib.services.retries import commit_surely, retrying
+from chalicelib.services.visits import Visit, visit, visit_as_clock
+from chalicelib.store import codec, commits
+from chalicelib.store import jobs as job_rows
+from chalicelib.store.address import DEFINITIONS, HEAD, LOG, TOMBSTONE, log_sort
+from chalicelib.store.snapshots import WITH_DEFINITIONS
+
+
+def delete_intake(call: Call, intake_id: str) -> None:
+    """Delete an intake for good, with its answers, secrets and files."""
+    _, here = visit(call, intake_id, Action.DELETE)
+    here.read()
+
+    def attempt() -> None:
+        try:
+            _delete(here)
+        finally:
+            here.forget()
+
+    # It was there a moment ago, so this is our own resent write, or as good as it.
+    with suppress(Gone):
+        retrying(attempt)
+
+
+def retain_no_longer(claim: Claim) -> datetime | None:
+    here = visit_as_clock(claim.runtime, claim.address)
+    intake = here.read().intake
+    if intake.retention and intake.retention.anonymize:
+        return clock.ring(claim, retention.anonymize, WITH_DEFINITIONS)
+    due_at = retention.erase_at(intake)
+    if due_at and due_at <= claim.runtime.now():
+        _delete(here)
+        return None
+    return due_at
+
+
+def purge(claim: Claim) -> None:
+    """Clear all that a deleted or anonymised intake leaves behind."""
+    runtime, address = claim.runtime, claim.address
+    runtime.files.delete(address.file_name())
+    rows = codec.under(runtime.rows, address.partition)
+    erased_seq = claim.job.payload.get("erased_seq")
+    doomed = (Delete(row.key) for row in rows if not _outlives_purge(row, erased_seq))
+    while batch := list(islice(doomed, MAX_WRITES - 1)):
+        claim.save(*batch)
+
+
+def delete_files(claim: Claim) -> None:
+    for file_id in claim.job.payload["file_ids"]:
+        claim.runtime.files.delete(claim.address.file_name(file_id))
+
+
+def _delete(here: Visit) -> None:
+    writes = commits.deletion(here.snapshot, here.runtime.now())
+    commit_surely(here.runtime.rows, writes)
+    jobs.nudge(here.runtime, writes)
+
+
+def _outlives_purge(row: Row, erased_seq: int | None) -> bool:
+    sort = row.key.sort
+    if erased_seq and sort.startswith(LOG):
+        return sort >= log_sort(erased_seq)  # The timeline still says why it is empty.
+    # Jobs see for themselves that the intake is gone, and then delete their rows.
+    return sort in (HEAD, DEFINITIONS, TOMBSTONE) or sort.startswith(job_rows.PREFIX)

@@ -1,0 +1,72 @@
+"""What a client would be sent. Nothing is saved, and the links open nothing."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
+
+from chalicelib.domain import review
+from chalicelib.domain.dossier import Change
+from chalicelib.domain.ids import new_ordered_id
+from chalicelib.domain.mail import departures, outbox, recipients
+from chalicelib.domain.permissions import Action
+from chalicelib.domain.reminders import chasing
+from chalicelib.mail.clients import Occasion, letter
+from chalicelib.runtime import Runtime
+from chalicelib.schema.chasing_replies import IntakePreview, ShownMail
+from chalicelib.schema.intakes import NewIntake
+from chalicelib.schema.items import Revision
+from chalicelib.services.access import Call
+from chalicelib.services.intakes import drafting
+from chalicelib.services.intakes.warnings import warnings
+from chalicelib.services.mailing import links
+from chalicelib.services.visits import visit
+
+MOST_REMINDERS = 10
+
+
+def preview_intake(call: Call, body: NewIntake) -> IntakePreview:
+    """See the invitation, the reminders' times and any warnings, as if it were sent now."""
+    caller = drafting.enter_to_define(call, body)
+    change = drafting.draw_up(caller, body.model_copy(update={"send": True}), new_ordered_id("in"))
+    preview: IntakePreview = {
+        "invitation": _invitation(call.runtime, change),
+        "warnings": warnings(call.runtime, change, change.definitions),
+        "reminders": [],
+    }
+    if reason := change.intake.chase.why_none:
+        preview["no_reminder_reason"] = reason
+    preview["reminders"] += islice(_reminders(change), MOST_REMINDERS)
+    return preview
+
+
+def preview_revision(call: Call, intake_id: str, body: Revision) -> ShownMail:
+    """See the mail that a revision note would make."""
+    _, here = visit(call, intake_id, Action.CHANGE)
+    dossier = here.read()
+    item = dossier.intake.item(body.item_key)
+    review.require_something_to_revise(item)
+    client = recipients.find(dossier.intake, dossier.intake.client.email)
+    notes = {item.key: [body.note]}
+    occasion = Occasion(dossier, "revision", client, [item], call.runtime.now(), notes)
+    return _shown(call.runtime, occasion)
+
+
+def _invitation(runtime: Runtime, change: Change) -> ShownMail | None:
+    if not (order := outbox.first(change.intake)):
+        return None
+    client = recipients.find(change.intake, order.recipient)
+    items = departures.items_of(change.intake, order)
+    return _shown(runtime, Occasion(change, order.mail, client, items, change.now))
+
+
+def _reminders(change: Change) -> Iterator[datetime]:
+    """Plays the chase through, with a client who never answers."""
+    while next_at := change.intake.chase.next_at:
+        yield next_at
+        change.now = next_at
+        chasing.reminder_left(change)
+
+
+def _shown(runtime: Runtime, occasion: Occasion) -> ShownMail:
+    subject, text, html = letter(occasion, links.for_show(runtime))
+    return {"to": occasion.recipient.email, "subject": subject, "text": text, "html": html}

@@ -1,0 +1,78 @@
+"""A page of what waits for a person. Three reads serve it, however large the account is."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import cast
+
+from chalicelib.domain.dossier import Dossier
+from chalicelib.domain.errors import Gone
+from chalicelib.domain.intake import Item
+from chalicelib.domain.needs import Need, needs
+from chalicelib.domain.permissions import Action
+from chalicelib.schema.needs import Needs, NeedsQuery, NeedView
+from chalicelib.schema.replies import FullItem
+from chalicelib.services.access import Call, Caller, enter
+from chalicelib.services.reading import views
+from chalicelib.services.retries import retrying
+from chalicelib.store import indexes, snapshots
+from chalicelib.store.address import Address
+from chalicelib.store.indexes import Waiting
+from chalicelib.store.snapshots import Parts
+
+# With a head, the definitions and five threads each, a page fits one batch of 100 rows.
+PAGE = 14
+
+
+def list_needs(call: Call, query: NeedsQuery) -> Needs:
+    """List what waits for a person, most urgent first. Answers are left out."""
+    caller = enter(call, Action.READ)
+    found = indexes.waiting(call.runtime.rows, caller.account.id, query.kind, query.after, PAGE + 1)
+    page = list(found.values())[:PAGE]
+    return {
+        "needs": retrying(lambda: list(_views(caller, page))),
+        "next": list(found)[PAGE - 1] if len(found) > PAGE else None,
+        "has_intakes": bool(page) or indexes.has_intakes(call.runtime.rows, caller.account.id),
+    }
+
+
+def _views(caller: Caller, page: Sequence[Waiting]) -> Iterator[NeedView]:
+    """Each is read at one version, so an item's `revision` belongs to the words beside it."""
+    rows = caller.runtime.rows
+    wanted = [(Address(caller.account.id, entry.intake_id), _parts(entry)) for entry in page]
+    keys = [key for address, parts in wanted for key in snapshots.keys(address, parts)]
+    fetched = rows.get(keys) if keys else {}
+    for entry, (address, parts) in zip(page, wanted, strict=True):
+        with suppress(Gone):  # Since the index was read, it may have been deleted or dealt with.
+            dossier = snapshots.read(rows, address, parts, fetched).open(caller.account)
+            if need := needs(dossier.intake).get(entry.kind):
+                yield _view(dossier, entry, need)
+
+
+def _parts(entry: Waiting) -> Parts:
+    has_words = entry.kind in ("held_note", "message")
+    return Parts(definitions=True, threads=tuple(entry.item_keys) if has_words else ())
+
+
+def _view(dossier: Dossier, entry: Waiting, need: Need) -> NeedView:
+    intake = dossier.intake
+    items = [_item(dossier, item) for item in need.items if item.key in entry.item_keys]
+    view: NeedView = {
+        "kind": entry.kind,
+        "intake_id": intake.id,
+        "project_name": intake.project_name,
+        "client_name": intake.client.name,
+        "at": need.at,
+        "items": items,
+        "more_items": len(need.items) - len(items),
+        "recipients": [views.recipient_view(recipient) for recipient in intake.recipients],
+    }
+    if intake.chase.stall_reason:
+        view["stall_reason"] = intake.chase.stall_reason
+    return view
+
+
+def _item(dossier: Dossier, item: Item) -> FullItem:
+    view = cast(FullItem, views.item_view(dossier, item))
+    if held := dossier.threads[item.key].held_note:
+        view["held_note"] = views.note(held)
+    return view

@@ -1,0 +1,65 @@
+"""What happened to an intake, in order, and who did it."""
+
+import threading
+import time
+from collections.abc import Callable
+from itertools import islice
+from typing import cast
+
+from chalicelib.adapters.ports import Rows
+from chalicelib.domain.dossier import Event
+from chalicelib.domain.permissions import Action
+from chalicelib.schema.queries import EventsQuery
+from chalicelib.schema.replies import EventView, Timeline
+from chalicelib.services.access import Call
+from chalicelib.services.reading import views
+from chalicelib.services.visits import visit
+from chalicelib.store.address import Address
+from chalicelib.store.events import starting_at
+
+PAGE = 500
+LONGEST_WAIT = 20
+POLL_SECONDS = 0.5
+# A waiter holds a server thread. Past this many, callers get their answer at once.
+_waiters = threading.BoundedSemaphore(4)
+
+
+def get_events(call: Call, intake_id: str, query: EventsQuery) -> Timeline:
+    """Read the timeline, optionally waiting for its next event."""
+    _, here = visit(call, intake_id, Action.READ)
+    rows, address = call.runtime.rows, here.address
+    events = _after(rows, address, query.after) if here.read().intake.last_seq > query.after else []
+    if not events and query.wait:
+        events = wait_for_events(rows, address, query.after, query.wait)
+    return {"events": [_view(event) for event in events[:PAGE]], "has_more": len(events) > PAGE}
+
+
+def wait_for_events(
+    rows: Rows,
+    address: Address,
+    after: int,
+    seconds: float,
+    is_wanted: Callable[[Event], bool] = lambda event: True,
+) -> list[Event]:
+    if not _waiters.acquire(blocking=False):
+        return []
+    try:
+        deadline = time.monotonic() + min(seconds, LONGEST_WAIT)
+        while (left := deadline - time.monotonic()) > 0:
+            time.sleep(min(left, POLL_SECONDS))
+            events = _after(rows, address, after)
+            if any(map(is_wanted, events)):
+                return events
+            after = events[-1].seq if events else after
+        return []
+    finally:
+        _waiters.release()
+
+
+def _after(rows: Rows, address: Address, seq: int) -> list[Event]:
+    return list(islice(starting_at(rows, address, seq + 1, PAGE + 1), PAGE + 1))
+
+
+def _view(event: Event) -> EventView:
+    view = {"seq": event.seq, "event": event.event, "created_at": event.created_at}
+    return cast(EventView, view | {"actor": views.plain(event.actor)} | event.facts)
