@@ -46,8 +46,8 @@ def send_held_note(change: Change, item: Item, text: str | None, revision: int |
     _send(change, item, Note(text or held.text, change.now, change.actor))
 
 
-def drop_held_note(change: Change, item: Item) -> None:
-    _held(change, item, None)
+def drop_held_note(change: Change, item: Item, revision: int | None) -> None:
+    _held(change, item, revision)
     _release(change, item)
     change.record("revision.dropped", item_key=item.key)
 

@@ -162,14 +162,16 @@ class Revision(Request):
     note: NoteText
 
 
-class HeldNote(Request):
-    note: NoteText | None = Field(default=None, description="Replaces the agent's wording.")
-    revision: int | None = None
-
-
-class OwnersAnswer(Request):
-    value: Any
+class AsSeen(Request):
     revision: int | None = Field(default=None, description="The item's revision when you saw it.")
+
+
+class HeldNote(AsSeen):
+    note: NoteText | None = Field(default=None, description="Replaces the agent's wording.")
+
+
+class OwnersAnswer(AsSeen):
+    value: Any
 
 
 class Waiver(Request):

@@ -4,9 +4,12 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 from chalicelib.api.routes import ROUTES
 from chalicelib.mcp import catalogue
@@ -34,6 +37,19 @@ def run_shell(name, environment, folder):
     )
 
 
+needs_curl_and_jq = pytest.mark.skipif(
+    not (shutil.which("curl") and shutil.which("jq")), reason="The examples use curl and jq."
+)
+
+
+@needs_curl_and_jq
+def test_the_readmes_example_makes_an_intake(local, environment):
+    script = blocks((ROOT / "README.md").read_text(), "sh")[1].partition("\n")[2]
+    reply = subprocess.check_output(["bash", "-c", script], env=os.environ | environment)
+    assert local.portal(json.loads(reply)["portal_url"]).get("/v1/portal").is_success
+
+
+@needs_curl_and_jq
 def test_the_rest_examples_run(local, environment, tmp_path):
     run_shell("api.md", environment, tmp_path)
     intakes = local.agent.get("/v1/intakes").json()["intakes"]

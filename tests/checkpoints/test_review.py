@@ -104,11 +104,12 @@ def test_a_dropped_note_lets_silence_approve(handin):
     assert story.item("tagline")["status"] == "approved"
 
 
-def test_a_note_that_was_swapped_is_not_sent_unread(handin):
+def test_a_note_that_was_swapped_is_neither_sent_nor_dropped_unread(handin):
     story, held_note = holding(handin)
     seen = ok(handin.owner.get(story.url))["items"][0]["revision"]
     ok(story.revise("tagline", "Something else entirely."))
     assert refusal(handin.owner.post(held_note, json={"revision": seen})) == (409, "item_changed")
+    assert refusal(handin.owner.delete(f"{held_note}?revision={seen}")) == (409, "item_changed")
 
 
 def test_a_persons_note_is_never_held(handin):

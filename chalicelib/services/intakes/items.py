@@ -7,7 +7,15 @@ from chalicelib.domain.checks.answers import check_answer
 from chalicelib.domain.dossier import Change
 from chalicelib.domain.intake import Item
 from chalicelib.domain.permissions import Action
-from chalicelib.schema.items import HeldNote, ItemChanges, NewItems, OwnersAnswer, Revision, Waiver
+from chalicelib.schema.items import (
+    AsSeen,
+    HeldNote,
+    ItemChanges,
+    NewItems,
+    OwnersAnswer,
+    Revision,
+    Waiver,
+)
 from chalicelib.schema.replies import Created, ItemChanged, ItemUpdated, RevisionRequested
 from chalicelib.services.access import Call
 from chalicelib.services.intakes.creating import created
@@ -74,9 +82,13 @@ def send_held_note(call: Call, intake_id: str, item_key: str, body: HeldNote) ->
     return _on_item(call, intake_id, item_key, Action.DECIDE, decide)
 
 
-def drop_held_note(call: Call, intake_id: str, item_key: str) -> ItemChanged:
+def drop_held_note(call: Call, intake_id: str, item_key: str, query: AsSeen) -> ItemChanged:
     """Drop the note that an agent wrote. For signed-in people only."""
-    return _on_item(call, intake_id, item_key, Action.DECIDE, review.drop_held_note)
+
+    def decide(change: Change, item: Item) -> None:
+        review.drop_held_note(change, item, query.revision)
+
+    return _on_item(call, intake_id, item_key, Action.DECIDE, decide)
 
 
 def waive_item(call: Call, intake_id: str, item_key: str, body: Waiver) -> ItemChanged:

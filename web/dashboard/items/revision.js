@@ -36,7 +36,8 @@ export function heldNoteButtons(intakeId, item) {
     draft: item.held_note?.text,
     send: (note) => call("POST", path, { note, revision: item.revision }),
   };
-  const drop = () => change(call("DELETE", path), t("The note was dropped."));
+  const drop = () =>
+    change(call("DELETE", `${path}?revision=${item.revision}`), t("The note was dropped."));
   return [
     button(title, () => write(intakeId, item, writing), { look: "small primary" }),
     button(t("Drop the note"), drop, { look: "small" }),
