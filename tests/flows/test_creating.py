@@ -30,6 +30,10 @@ def test_the_client_is_mailed_a_link_that_opens_the_portal(handin):
     assert invitation.portal_url != story.created["portal_url"]
 
 
+def test_no_link_ends_in_a_character_that_a_mail_program_would_cut_off(local):
+    assert all(local.create()["portal_url"][-1].isalnum() for _ in range(100))
+
+
 def test_a_draft_is_mailed_only_when_it_is_sent(handin):
     story = Story(handin, send=False)
     assert (story.created["status"], handin.mail()) == ("draft", [])

@@ -13,7 +13,7 @@ from chalicelib.services import pages
 from chalicelib.services.credentials import tokens
 
 PORTAL = "p"
-SIGNATURE_BYTES = 18
+SIGNATURE_BYTES = 16
 
 
 def derive(runtime: Runtime, account: Account, purpose: str) -> bytes:
@@ -24,7 +24,8 @@ def derive(runtime: Runtime, account: Account, purpose: str) -> bytes:
 def signed(runtime: Runtime, account: Account, prefix: str, *ids: str) -> str:
     """The prefix is signed too, so a token serves one purpose only."""
     claim = ".".join([prefix, account.id, *ids])
-    return f"{claim}.{tokens.to_text(derive(runtime, account, claim)[:SIGNATURE_BYTES])}"
+    # In hex, because mail and chat programs cut a final "-" or "_" off a link.
+    return f"{claim}.{derive(runtime, account, claim)[:SIGNATURE_BYTES].hex()}"
 
 
 def is_genuine(runtime: Runtime, account: Account, token: str) -> bool:

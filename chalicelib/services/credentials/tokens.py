@@ -11,7 +11,7 @@ ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
 def new_token(prefix: str, *ids: str) -> str:
-    return ".".join([prefix, *ids, secrets.token_urlsafe(24)])
+    return ".".join([prefix, *ids, secrets.token_hex(20)])
 
 
 def ids_of(token: str, prefix: str, count: int) -> list[str] | None:
