@@ -37,5 +37,9 @@ def template_key(account_id: str, slug: str) -> Key:
     return Key(partition(account_id), f"template#{slug}")
 
 
+def complaint_key(account_id: str, address_mark: str) -> Key:
+    return Key(partition(account_id), f"complaint#{address_mark}")
+
+
 def idempotency_key(account_id: str, digest: str) -> Key:
     return Key(f"idempotency#{account_id}#{digest}", "record")

@@ -44,7 +44,9 @@ class Receiver:
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         receiver = self.server.receiver
-        body = self.rfile.read(int(self.headers["Content-Length"]))
+        length = int(self.headers["Content-Length"])
+        if len(body := self.rfile.read(length)) < length:
+            return  # The sender was killed halfway, and a real server would drop the request.
         with receiver.arrival:
             receiver.requests.append(Received(self.path, self.headers, body))
             reply = receiver.replies.pop(0) if receiver.replies else receiver.usual

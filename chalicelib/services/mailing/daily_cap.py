@@ -6,12 +6,11 @@ from datetime import date, datetime
 
 from msgspec import Struct
 
-from chalicelib.adapters.ports import Key
 from chalicelib.domain.account import Account
 from chalicelib.domain.reminders.calendar import end_of, today
 from chalicelib.runtime import Runtime
 from chalicelib.services.retries import retrying
-from chalicelib.store import accounts, codec
+from chalicelib.store import codec, counters
 
 
 class Tally(Struct):
@@ -42,7 +41,7 @@ def renews_at(runtime: Runtime, account: Account) -> datetime:
 
 
 def _count(runtime: Runtime, account: Account, step: int) -> bool:
-    key = Key(accounts.partition(account.id), "mail_tally")
+    key = counters.mail_tally_key(account.id)
     day = today(runtime.now(), account.timezone)
     row = runtime.rows.get([key]).get(key)
     tally = codec.decode(row, Tally) if row else None

@@ -4,7 +4,7 @@ import time
 from email.utils import parseaddr
 from typing import NamedTuple
 
-from chalicelib.adapters.ports import Key, MailRefused
+from chalicelib.adapters.ports import MailRefused
 from chalicelib.domain.errors import Unavailable
 from chalicelib.domain.mail.departures import MOST_DOUBTS
 from chalicelib.mail.letters import Letter
@@ -14,8 +14,7 @@ from chalicelib.runtime import Runtime
 from chalicelib.services.jobs import Claim
 from chalicelib.services.retries import retrying
 from chalicelib.store import codec
-
-PACE = Key("mail", "pace")
+from chalicelib.store.counters import MAIL_PACE
 
 
 class Packed(NamedTuple):
@@ -55,7 +54,7 @@ def post_to_team(claim: Claim, letter: Letter, address: str) -> None:
 
 
 def _book_turn(runtime: Runtime, seconds_apart: float) -> float:
-    row = runtime.rows.get([PACE]).get(PACE)
+    row = runtime.rows.get([MAIL_PACE]).get(MAIL_PACE)
     turn = max(time.time(), codec.decode(row, float) + seconds_apart if row else 0)
-    runtime.rows.commit([codec.put(PACE, turn, codec.expecting(row))])
+    runtime.rows.commit([codec.put(MAIL_PACE, turn, codec.expecting(row))])
     return turn

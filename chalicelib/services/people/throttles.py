@@ -15,7 +15,7 @@ from chalicelib.domain.errors import TooMany
 from chalicelib.runtime import Runtime
 from chalicelib.services.credentials import tokens
 from chalicelib.services.retries import retrying
-from chalicelib.store import codec
+from chalicelib.store import codec, counters
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -28,7 +28,7 @@ class Throttle(NamedTuple):
 
     @property
     def key(self) -> Key:
-        return Key(f"throttle#{tokens.digest(self.subject)}", "tries")
+        return counters.throttle_key(tokens.digest(self.subject))
 
 
 def on_passwords(email: str, source_ip: str | None) -> list[Throttle]:

@@ -1,0 +1,14 @@
+"""Where the counts live that pace mail and throttle sign-ins."""
+
+from chalicelib.adapters.ports import Key
+from chalicelib.store import accounts
+
+MAIL_PACE = Key("mail", "pace")
+
+
+def mail_tally_key(account_id: str) -> Key:
+    return Key(accounts.partition(account_id), "mail_tally")
+
+
+def throttle_key(digest: str) -> Key:
+    return Key(f"throttle#{digest}", "tries")
