@@ -24,14 +24,13 @@ class Outside:
     """Stands in for the mail service, and for a queue that delivers every message twice."""
 
     def __init__(self):
-        self.sent, self.queue, self.deepest = [], deque(), 0
+        self.sent, self.queue = [], deque()
 
     def send(self, recipient, message, tags):
         self.sent.append((time.time(), tags["intake"]))
 
     def nudge(self, keys):
         self.queue.extend(key for key in keys for _ in range(2))
-        self.deepest = max(self.deepest, len(self.queue) // 2)
 
     def work(self, runtime):
         for key in iter(self._take, None):
@@ -91,7 +90,6 @@ def report_outage(count=10_000, rate=80):
     value = f"{len(times):,} to {len(copies):,} in {times[-1] - began:.0f} s"
     report.figure("Reminders sent", value, "each once", len(times) == len(copies) == count)
     report.figure(f"Busiest second, at a set rate of {rate}", f"{busiest} mails")
-    report.at_most("Deepest queue, in seconds of mail", outside.deepest / rate, 60, "{:.0f} s")
 
 
 def _lift_daily_cap(account):

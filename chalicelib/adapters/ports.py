@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, Protocol
 
 MAX_WRITES = 100
 MAX_ROW_BYTES = 390_000
+MAX_COMMIT_BYTES = 4_000_000
 
 
 class Key(NamedTuple):

@@ -29,6 +29,7 @@ def submit(
     if repeated and item.is_in and item.type != "secret":
         return
     put_answer(change, item, value, files)
+    change.intake.delivered_at = None  # Nobody has read this one yet.
     item.approve_at = approval_time(change)
     thread.note = thread.message = item.message = None
     change.record("item.submitted", item_key=item.key, item_status=item.status)

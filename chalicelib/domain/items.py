@@ -97,11 +97,13 @@ def _adopt(change: Change, item: Item, definition: Definition) -> None:
     if definition.type == "secret" and item.key not in change.intake.secret_keys:
         change.intake.secret_keys.append(item.key)
     change.definitions[item.key] = definition
+    retyped = definition.type != item.type
     item.type, item.label = definition.type, definition.label
     item.required, item.assignee = definition.required, definition.assignee
     change.revise(item)
     if not item.has_answer:
         item.decided_by = "agent" if definition.proposed else None
+    if retyped or not item.has_answer:
         item.result_revision = item.revision
 
 

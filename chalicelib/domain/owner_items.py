@@ -17,7 +17,7 @@ def tick_task(change: Change, item: Item) -> None:
 
 def answer(change: Change, item: Item, value: object) -> None:
     answers.put_answer(change, item, value)
-    item.decided_by = "owner"
+    item.decided_by, change.intake.delivered_at = "owner", None
     change.record("decision.answered" if item.is_decision else "task.done", item_key=item.key)
 
 

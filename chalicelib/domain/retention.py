@@ -17,7 +17,7 @@ def erase_at(intake: Intake) -> datetime | None:
     retention = intake.retention
     if not retention or not intake.completed_at or intake.erased_at:
         return None
-    if any(item.is_sealed for item in intake.items):
+    if any(item.is_sealed or item.note_held for item in intake.items):
         return None
     if retention.mode == "days":
         due = intake.completed_at + timedelta(days=retention.days or 0)
@@ -26,7 +26,7 @@ def erase_at(intake: Intake) -> datetime | None:
     else:
         return None
     reveals = (item.secret.revealed_at for item in intake.items if item.secret)
-    return max([due, *(revealed_at + GRACE for revealed_at in reveals if revealed_at)])
+    return max([due, *(at + GRACE for at in (intake.active_at, *reveals) if at)])
 
 
 def note_delivery(change: Change) -> None:

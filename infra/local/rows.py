@@ -15,6 +15,7 @@ from threading import Lock
 from typing import Any
 
 from chalicelib.adapters.ports import (
+    MAX_COMMIT_BYTES,
     MAX_ROW_BYTES,
     MAX_WRITES,
     Due,
@@ -177,8 +178,9 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 def _require_portable(writes: Sequence[Write]) -> None:
     """DynamoDB's limits hold here too, so that a commit which works on one works on both."""
-    bodies = (write.row.body for write in writes if isinstance(write, Put))
-    if len(writes) > MAX_WRITES or any(len(body.encode()) > MAX_ROW_BYTES for body in bodies):
+    sizes = [len(write.row.body.encode()) for write in writes if isinstance(write, Put)]
+    too_large = max(sizes, default=0) > MAX_ROW_BYTES or sum(sizes) > MAX_COMMIT_BYTES
+    if too_large or len(writes) > MAX_WRITES:
         raise ValueError("The commit is too large.")
 
 

@@ -104,6 +104,15 @@ def test_finish_sends_a_hundred_drafts(local, draft):
     assert set(story.results()["results"].values()) == {draft.strip()}
 
 
+def test_finish_replaces_the_longest_answers_in_commits_that_fit(local):
+    story = Story(local, *texts(25, type="longtext"))
+    for n in range(25):
+        story.submit(f"k{n}", "a" * 79_900)
+        ok(story.draft(f"k{n}", "b" * 79_900))
+    ok(finish(story))
+    assert set(story.results()["results"].values()) == {"b" * 79_900}
+
+
 def test_a_changed_answer_is_submitted_again_and_the_old_one_is_history(handin):
     story = Story(handin)
     story.submit("tagline", "First")

@@ -63,6 +63,28 @@ def test_on_delivery_erases_a_day_after_a_key_reads(handin):
     assert list(story.rows()) == ["tombstone"]
 
 
+def test_on_delivery_never_erases_an_answer_that_nobody_has_read(handin):
+    story, _ = filled(handin, retention={"mode": "on_delivery"})
+    story.results()
+    handin.advance(hours=23)
+    story.submit("tagline", "Third thought")
+    handin.advance(days=30)
+    assert story.results()["results"]["tagline"] == "Third thought"
+    handin.advance(days=1)
+    assert story.results()["results"] == {}
+
+
+def test_a_held_note_holds_erasure_off(handin):
+    ok(handin.owner.patch("/v1/account", json={"hold_agent_notes": True}))
+    story, _ = filled(handin, retention={"mode": "days", "days": 1})
+    ok(story.revise("tagline"))
+    handin.advance(days=5)
+    assert (
+        ok(handin.owner.post(f"{story.url}/items/tagline/held-note"))["item"]["status"]
+        == "needs_revision"
+    )
+
+
 def test_a_sealed_secret_holds_erasure_off(handin):
     story, _ = filled(handin, SECRET, retention={"mode": "days", "days": 1})
     story.submit("hosting", "hunter2")

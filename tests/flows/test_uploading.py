@@ -132,6 +132,16 @@ def test_a_client_can_stand_by_a_file_after_a_note(handin):
     assert story.submit("menu", None)["status"] == "completed"
 
 
+def test_a_file_that_becomes_a_list_is_new_again(local):
+    story = Story(local, MENU)
+    ok(story.upload("menu", "menu.pdf", samples.pdf()))
+    story.results()
+    ok(story.change_item("menu", type="file_list"))
+    assert [file["filename"] for file in story.results(only_new=True)["results"]["menu"]] == [
+        "menu.pdf"
+    ]
+
+
 def test_a_removed_file_is_deleted_unless_it_was_ever_sent(handin):
     story = Story(handin, PHOTOS)
     ok(story.upload("photos", "sent.png", samples.png()))

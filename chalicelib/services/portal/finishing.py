@@ -18,8 +18,9 @@ from chalicelib.services.portal.views import portal_item
 from chalicelib.services.reading.views import progress
 from chalicelib.store.snapshots import EVERYTHING
 
-# Each draft that is sent writes up to three rows, and a commit takes a hundred.
+# Each draft that is sent writes up to three rows, and a commit takes a hundred, or 4 MB.
 DRAFTS_AT_ONCE = 25
+BYTES_AT_ONCE = 1_500_000
 # One check is bounded, but a hundred can add up to minutes.
 CPU_SECONDS = 2
 NEEDED = phrase("This is still needed.")
@@ -45,15 +46,16 @@ def _step(change: Change, language: str | None, until: float) -> list[Fault] | N
     intake = change.intake
     lifecycle.note_activity(change)
     faults: list[Fault] = []
-    sent = 0
+    sent: list[int] = []
     for item in intake.client_items:
-        if sent == DRAFTS_AT_ONCE:
+        if len(sent) == DRAFTS_AT_ONCE or sum(sent) > BYTES_AT_ONCE:
             return None
-        was_saved = _is_saved(item)
+        was_saved, size = _is_saved(item), item.answer_bytes + item.draft_bytes
         if was_saved and time.thread_time() > until:
             return [*faults, Fault(item.key, TOO_LONG_TOGETHER)]
         faults += _send_saved(change, item, language)
-        sent += was_saved and not _is_saved(item)
+        if was_saved and not _is_saved(item):
+            sent.append(size)
     if not faults:
         intake.finished = True
     return faults
