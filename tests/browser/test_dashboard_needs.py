@@ -88,6 +88,7 @@ def test_the_owner_reveals_a_secret_once_and_copies_exactly_its_characters(owner
     assert owner.page.evaluate("navigator.clipboard.readText()") == AWKWARD
     owner.check()
     owner.confirm("I have saved it")
+    owner.page.locator("dialog code").wait_for(state="detached")
     assert "second line" not in owner.page.content() + owner.page.evaluate(STORED)
 
     owner.open(f"intakes/{story.id}").sees("Revealed by Sandbox owner on 4 Jan 2027")

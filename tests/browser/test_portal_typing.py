@@ -148,12 +148,12 @@ def test_an_emptied_answer_stands_until_it_is_removed(visit, page):
 
 def test_a_draft_left_in_one_browser_gives_way_to_newer_work_from_another(visit, page, local):
     portal = visit([item("story", "longtext")])
-    page.context.set_offline(True)
+    # The browser's offline mode can let through the last save of a page that is closing.
+    page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError('offline')) }")
     portal.box("story").fill("An old start")
     page.goto("about:blank")
     draft = {"value": "Written later, on the laptop"}
     local.portal(portal.url).put("/v1/portal/items/story/draft", json=draft).raise_for_status()
-    page.context.set_offline(False)
 
     expect(portal.open().box("story")).to_have_value(draft["value"])
 
