@@ -28,9 +28,11 @@ def call_tool(call: Call, name: str, arguments: object) -> dict[str, Any]:
     except Problem as problem:
         error = error_reply(problem)
         told = {"error": error["error"], "message": error["message"], **problem.facts}
-        return {"content": _as_text(told), "isError": True}
-    fits_twice = len(encode(reply).encode()) <= LONGEST_COPY
-    return {"content": _as_text(reply if fits_twice else NOT_COPIED), "structuredContent": reply}
+        return {"content": _content(encode(told)), "isError": True}
+    text = encode(reply)
+    if len(text.encode()) > LONGEST_COPY:
+        text = encode(NOT_COPIED)
+    return {"content": _content(text), "structuredContent": reply}
 
 
 def unquoted(value: Any, schema: dict[str, Any]) -> Any:
@@ -59,5 +61,5 @@ def _parse(call: Call, name: str, arguments: object) -> Request:
         raise
 
 
-def _as_text(value: object) -> list[dict[str, str]]:
-    return [{"type": "text", "text": encode(value)}]
+def _content(text: str) -> list[dict[str, str]]:
+    return [{"type": "text", "text": text}]
